@@ -225,7 +225,7 @@ func (c *compiler) qualifyNames() {
 			if uses[*name] == 1 {
 				continue
 			}
-			for *name = cmp.Or(p.Title(), "called") + "." + *name; uses[*name] > 0; {
+			for *name = cmp.Or(p.Name, "called") + "." + *name; uses[*name] > 0; {
 				*name += "'"
 			}
 			uses[*name] = 2

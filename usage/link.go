@@ -59,6 +59,7 @@ func (l *linker) follow(pos Pos, callers []string) int {
 	if l.callee[path] = 0; err != nil {
 		return 0
 	}
+	called.Name = called.Title() // It qualifies the states' names, also where there is no file.
 	l.top.Called = append(l.top.Called, called)
 	l.callee[path] = len(l.top.Called)
 	l.link(called, callers)

@@ -20,7 +20,8 @@ const Masked = "***"
 // is soon in another input, a message or a log. A nil Mask hides nothing.
 type Mask struct {
 	paths         [][]string
-	fields        *regexp.Regexp // finds the secret fields in JSON that is only text
+	fields        *regexp.Regexp  // finds the secret fields in JSON that is only text
+	written       map[string]bool // in the model itself
 	recent, older map[string]bool
 	replacer      *strings.Replacer // nil when out of date
 }
@@ -33,7 +34,7 @@ func (o *Outline) Mask() *Mask {
 	if o.data == nil || len(o.data.secrets) == 0 {
 		return nil
 	}
-	k := &Mask{recent: map[string]bool{}}
+	k := &Mask{written: o.data.writtenSecrets, recent: map[string]bool{}}
 	var names []string
 	for _, path := range o.data.secrets {
 		k.paths = append(k.paths, strings.Split(path, "."))
@@ -91,7 +92,7 @@ func (k *Mask) remember(secret any) {
 	case nil, bool, value.Placeholder:
 		return
 	}
-	if text := value.Text(secret); text != "" && !k.recent[text] {
+	if text := value.Text(secret); text != "" && !k.recent[text] && !k.written[text] {
 		k.recent[text], k.replacer = true, nil
 	}
 }
@@ -117,7 +118,7 @@ func (k *Mask) Text(text string) string {
 		return text
 	}
 	if k.replacer == nil {
-		secrets := slices.AppendSeq(slices.Collect(maps.Keys(k.recent)), maps.Keys(k.older))
+		secrets := slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(k.recent)), maps.Keys(k.older)), maps.Keys(k.written))
 		slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 		var pairs []string
 		for _, secret := range secrets {
@@ -141,7 +142,7 @@ func (k *Mask) Value(v any) any {
 		if text, ok := scalar.(string); ok {
 			return k.Text(text)
 		}
-		if text := value.Text(scalar); k.recent[text] || k.older[text] {
+		if text := value.Text(scalar); k.recent[text] || k.older[text] || k.written[text] {
 			return Masked
 		}
 		return scalar

@@ -6,12 +6,12 @@ package usage
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"io"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sojourn/sojourn/internal/value"
 )
@@ -89,7 +89,7 @@ type Effect struct {
 	Checks
 	Name  string        `json:"name,omitempty"`
 	Set   []Assignment  `json:"set,omitempty"`
-	Takes time.Duration `json:"takes,omitzero,format:nano"`
+	Takes time.Duration `json:"takes,omitzero"`
 }
 
 // Branch is one way in which a reply can decide an arc's target.
@@ -183,15 +183,10 @@ func (m *Model) Title() string {
 	return m.Name
 }
 
-// Hash identifies what the model says, wherever its file is and however it is
-// laid out. Secrets play no part in it.
-func (m *Model) Hash() (string, error) {
-	hash := sha256.New()
-	err := m.Encode(jsontext.NewEncoder(hash, value.Lenient))
-	return hex.EncodeToString(hash.Sum(nil)[:16]), err
-}
-
-// Encode writes the model as JSON, called ones too, with its secrets masked.
-func (m *Model) Encode(encoder *jsontext.Encoder) error {
-	return json.MarshalEncode(encoder, m, m.secretLiterals().marshalers())
+// Encode writes the model as JSON, called ones too, with its secrets masked. The
+// hash identifies what it says, wherever its file is and however it is laid out.
+func (m *Model) Encode(w io.Writer) (hash string, err error) {
+	sum := sha256.New()
+	err = json.MarshalWrite(io.MultiWriter(w, sum), m, value.Lenient, m.secretLiterals().marshalers())
+	return hex.EncodeToString(sum.Sum(nil)[:16]), err
 }

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/sojourn/sojourn/internal/suggest"
+	"github.com/sojourn/sojourn/internal/value"
 )
 
 // Pos is a place in a file. Line and Column count from 1, and are 0 if unknown.
@@ -63,6 +66,17 @@ func (p Problem) String() string {
 		return fmt.Sprintf("%s: %s", p.Pos, p.Message)
 	}
 	return fmt.Sprintf("%s: %s: %s", p.Pos, p.Severity, p.Message)
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (p Problem) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Severity Severity `json:"severity"`
+		File     string   `json:"file"`
+		Line     int32    `json:"line"`
+		Column   int32    `json:"column"`
+		Message  string   `json:"message"`
+	}{p.Severity, p.Pos.Filename(), p.Pos.Line, p.Pos.Column, p.Message}, value.Lenient)
 }
 
 // Problems is a list of problems. As an error, it prints one to a line.

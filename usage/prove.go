@@ -14,10 +14,12 @@ import (
 
 // Findings is what [Check] says of a model.
 type Findings struct {
-	States, Arcs int // as written, called models included; a branch is an arc
+	// As written, called models included. Each branch is an arc.
+	States int `json:"states"`
+	Arcs   int `json:"arcs"`
 	// Unfolded is the number of nodes once the variables are unfolded, or 0.
-	Unfolded int
-	Problems Problems
+	Unfolded int      `json:"unfolded,omitzero"`
+	Problems Problems `json:"problems"`
 }
 
 // Check finds every problem of a model, under each of its profiles. That

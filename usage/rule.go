@@ -12,8 +12,9 @@ import (
 
 // data is what a model has beyond states and arcs.
 type data struct {
-	variables []Variable
-	secrets   []string
+	variables      []Variable
+	secrets        []string // their paths
+	writtenSecrets map[string]bool
 
 	hasInputs, hasGuards   bool
 	readsOld, readsElapsed bool

@@ -117,6 +117,9 @@ func (k *Mask) marshalers() json.Options {
 
 // checkSecrets finds a secret input that no arc has, since a slip there would leak it.
 func (c *compiler) checkSecrets() {
+	if written := c.parts[0].secretLiterals(); written != nil {
+		c.data.writtenSecrets = written.recent
+	}
 	var fields []string
 	for r := range c.rules() {
 		names, fixed := r.Input.fields()

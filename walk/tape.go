@@ -1,9 +1,15 @@
 package walk
 
-import "math/bits"
+import (
+	"math/bits"
+	"math/rand/v2"
+)
 
 // GeneratorVersion changes whenever a seed would give other cases than before.
 const GeneratorVersion = 1
+
+// NewSeed draws a seed that is short enough to type, and to be a number in JSON.
+func NewSeed() uint64 { return 1 + rand.Uint64N(1e12-1) }
 
 // Tape makes and records every choice in a case. Edit the recorded choices,
 // rewind, and run the source again: the changed case still obeys its model.

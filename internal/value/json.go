@@ -15,7 +15,8 @@ import (
 )
 
 // Lenient lets JSON through that other languages' libraries write and accept.
-var Lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+// With it, a time.Duration is a number of nanoseconds.
+var Lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsonv1.FormatDurationAsNano(true))
 
 // goValues marshals as encoding/json does, except that a nil slice is an empty list.
 var goValues = json.JoinOptions(jsonv1.DefaultOptionsV1(), json.FormatNilSliceAsNull(false), json.FormatNilMapAsNull(false),

@@ -1,0 +1,96 @@
+version: "2"
+
+linters:
+  enable:
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocritic
+    - gocyclo
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+  settings:
+    gocyclo:
+      min-complexity: 25
+    forbidigo:
+      forbid:
+        - {pattern: '^(fmt\.Print.*|print|println|os\.Exit|log\..*)$', msg: only commands print and exit}
+    # Data flows one way: usage, markov, walk and reliability, executor, export, cmd.
+    depguard:
+      rules:
+        model:
+          files: ["**/usage/**", "!$test", "!**/usage/format/**", "!**/usage/markov/**"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/usage/format, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/usage/markov, desc: against the flow}
+        usage:
+          files: ["**/usage/**", "!$test"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/reliability, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/executor, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
+        profiles:
+          files: ["**/profiles/**", "!$test"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/reliability, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/executor, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
+        walk:
+          files: ["**/walk/**", "!$test"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/reliability, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/executor, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
+        reliability:
+          files: ["**/reliability/**", "!$test"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/executor, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
+        executor:
+          files: ["**/executor/**", "!$test"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
+        export:
+          files: ["**/export/**", "!$test"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/executor, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
+        internal:
+          files: ["**/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/reliability, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/executor, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
+            - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
+        graphviz:
+          files: ["!**/export/layout/**"]
+          deny:
+            - {pkg: github.com/goccy/go-graphviz, desc: it compiles WebAssembly at every start of a program that imports it}
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - {path: '(^cmd/|^examples/|_test\.go$)', linters: [forbidigo]}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

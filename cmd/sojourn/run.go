@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sojourn/sojourn/executor"
+	"github.com/sojourn/sojourn/export/text"
+	"github.com/sojourn/sojourn/reliability"
+)
+
+type runFlags struct {
+	walkFlags
+	system    systemFlags
+	result    resultFlags
+	config    executor.Config
+	out, keep string
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run MODEL (-- COMMAND... | --url URL)",
+		Short: "Run cases against a system, and say how reliable it is",
+		Long: `Run cases against a system, and say how reliable it is.
+
+The exit status is 1 if a case failed, else 3 if one was inconclusive, else 0.
+With --target it is 0 if the target is shown, 3 if it is undecided and some
+cases were inconclusive, and else 1.`,
+		Example: `  sojourn run shop.yaml --cases 2000 -- python3 adapter.py
+  sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/`,
+		RunE: f.run,
+	}
+	f.add(cmd, "how many cases to run; with --target or --duration, the most (default 1000)")
+	f.system.add(cmd, &f.config)
+	f.result.add(cmd)
+	rule, flags := &f.config.Rule, cmd.Flags()
+	rule.Confidence = reliability.DefaultConfidence
+	flags.Var((*probability)(&rule.Target), "target", "stop when this reliability is shown or refuted")
+	flags.Var((*probability)(&rule.Confidence), "confidence", "the confidence of the bound")
+	flags.Var((*duration)(&rule.Duration), "duration", "begin no case after this time")
+	flags.BoolVar(&rule.FailFast, "fail-fast", false, "stop at the first case that fails")
+	flags.StringVar(&f.config.Build, "build", "", "a `LABEL` for what is tested; runs with the same one can be pooled")
+	flags.StringVar(&f.out, "out", "", "the `FOLDER` for the record and the report (default: a new one under "+reliability.RunsFolder+")")
+	flags.StringVar(&f.keep, "keep", "failures", "the cases whose inputs and replies are recorded: `failures|all`")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	paths, err := f.configure(cmd, args)
+	if err != nil {
+		return err
+	}
+	record, err := reliability.Create(f.out)
+	if err != nil {
+		return err
+	}
+	progress := newProgress(cmd, f.config.Rule)
+	f.config.Record, f.config.Progress = record, progress.show
+	report, err := executor.Run(cmd.Context(), f.config)
+	progress.clear()
+	if err := errors.Join(err, record.Close()); err != nil {
+		return err
+	}
+	page := outputFlags{path: filepath.Join(filepath.Dir(record.Name()), "report.html"), replace: true}
+	return conclude(cmd, report, f.result, page, paths)
+}
+
+// configure checks all that it can before a record is made, and returns the model's files.
+func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string, err error) {
+	const mostWorkers = 10_000
+	paths, command := splitAtDash(cmd, args)
+	c := &f.config
+	if c.Launch, err = f.system.launch(command); err != nil {
+		return nil, err
+	} else if err := oneModel(cmd, paths); err != nil {
+		return nil, err
+	} else if c.KeepAll = f.keep == "all"; !c.KeepAll && f.keep != "failures" {
+		return nil, fmt.Errorf("--keep is failures or all, not %q", f.keep)
+	} else if c.Workers > mostWorkers {
+		return nil, fmt.Errorf("--workers is past the limit of %d", mostWorkers)
+	}
+	if c.Model, c.Generator, err = f.generator(cmd, paths); err != nil {
+		return nil, err
+	}
+	c.Rule.Cases = int(f.cases)
+	if c.Rule = executor.CompleteRule(c.Rule); c.Rule.Target > 0 && c.Rule.Cases > 0 {
+		notes(cmd).Line("Showing %v takes %s if none fails; the run stops at %s at the latest (--cases).", c.Rule.Target,
+			text.Counted(reliability.CasesToShow(c.Rule.Target, c.Rule.Confidence), "case"), text.Count(c.Rule.Cases))
+	}
+	return paths, nil
+}

@@ -1,0 +1,150 @@
+package text
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/sojourn/sojourn/internal/value"
+	"github.com/sojourn/sojourn/reliability"
+)
+
+// Subject says what was run, as in "shop, profile default, build 1.4, seed 7".
+func Subject(r *reliability.Report) string {
+	subject := fmt.Sprintf("%s, profile %s", r.Model, r.Profile)
+	if r.Build != "" {
+		subject += ", build " + r.Build
+	}
+	return fmt.Sprintf("%s, seed %d", subject, r.Seed)
+}
+
+// Verdicts counts a run's cases, as in "1,998 passed, 2 failed, 0 inconclusive".
+func Verdicts(t reliability.Tally) string {
+	return fmt.Sprintf("%s passed, %s failed, %s inconclusive", Count(t.Passed), Count(t.Failed), Count(t.Inconclusive))
+}
+
+// Bound states a figure's lower bound, as in "at least 0.99850 with 95% confidence".
+func Bound(f *reliability.Figure) string {
+	return fmt.Sprintf("at least %s with %s confidence", Reliability(f.Lower, math.Floor), Percent(f.Confidence))
+}
+
+// Method names how a figure's bound was found.
+func Method(f *reliability.Figure) string {
+	if f.Method == reliability.Fixed {
+		return "Clopper–Pearson bound for " + Counted(f.Cases.Total, "case") + ", fixed beforehand"
+	}
+	return "anytime bound after " + Counted(f.Cases.Total, "case") + ", valid whenever a run stops"
+}
+
+// Decision says what became of the target, or "" if there was none.
+func Decision(r *reliability.Report) string {
+	switch r.Decision {
+	case reliability.Shown:
+		return fmt.Sprintf("%v is shown", r.Target)
+	case reliability.Refuted:
+		return fmt.Sprintf("%v is refuted: the reliability is at most %s", r.Target, Reliability(r.Reliability.Upper, math.Ceil))
+	case reliability.Undecided:
+		return fmt.Sprintf("%v is undecided: these cases neither show nor refute it", r.Target)
+	}
+	return ""
+}
+
+// Report writes a run's failures, and then its summary, where the eye ends.
+func (p *Printer) Report(r *reliability.Report) {
+	p.groups(red, "failed", r.Failures)
+	p.groups(yellow, "inconclusive", r.Troubles)
+	outcome := map[reliability.Verdict]style{reliability.Pass: green, reliability.Inconclusive: yellow, reliability.Fail: red}[r.Outcome()]
+	p.Heading("%s", Subject(r))
+	p.styled(outcome, "cases        %s (%s)", Verdicts(r.Cases), Counted(r.Steps, "step"))
+	if f := r.Reliability; f == nil {
+		p.Line("reliability  no figure: no case was drawn from the profile")
+	} else {
+		p.figure(f)
+	}
+	if r.Decision != "" {
+		p.styled(outcome, "target       %s", Decision(r))
+	}
+	p.Line("coverage     %s", Coverage(r.Coverage.Coverage))
+	p.uncovered(r)
+	for _, caveat := range r.Caveats {
+		p.Line("note         %s", caveat)
+	}
+}
+
+func (p *Printer) figure(f *reliability.Figure) {
+	estimate := "no estimate, as no case was conclusive"
+	if f.Estimate != nil {
+		estimate = "estimate " + Reliability(*f.Estimate, math.Round)
+	}
+	p.Heading("reliability  %s; %s", Bound(f), estimate)
+	p.Line("             lower bound: %s", Method(f))
+	if f.Cases.Inconclusive > 0 && f.Estimate != nil {
+		p.Line("             inconclusive cases count against it; without them it would be %s", Reliability(f.LowerConclusive, math.Floor))
+	}
+}
+
+func (p *Printer) uncovered(r *reliability.Report) {
+	const most = 3
+	list := func(label string, visits []int, name func(i int) string) {
+		var names []string
+		missed := 0
+		for i, times := range visits {
+			if times == 0 {
+				if missed++; missed <= most {
+					names = append(names, Clip(name(i), 60))
+				}
+			}
+		}
+		if missed > most {
+			names = append(names, "and "+Count(missed-most)+" more")
+		}
+		if missed > 0 && missed < len(visits) {
+			p.Line("             %s: %s", label, strings.Join(names, ", "))
+		}
+	}
+	list("arcs not taken", r.Coverage.ArcVisits, func(i int) string { return r.Chain.Describe(int32(i)) })
+	list("requirements not covered", r.Coverage.RequirementVisits, func(i int) string { return r.Chain.Requirements[i] })
+}
+
+func (p *Printer) groups(s style, verdict string, groups []reliability.Group) {
+	const mostGroups, mostSteps, mostOutput = 5, 8, 12
+	for _, g := range groups[:min(len(groups), mostGroups)] {
+		where := "before its first step"
+		if g.Step > 0 {
+			where = strings.TrimSuffix(fmt.Sprintf("at step %d, %s", g.Step, g.Do), ", ")
+		}
+		p.styled(s, "%s %s; the first is case %d, %s:", Counted(g.Count, "case"), verdict, g.Case, where)
+		p.Lines("  ", g.Message)
+		if g.Hint != "" {
+			p.Line("  hint: %s", g.Hint)
+		}
+		first := max(len(g.Trace)-mostSteps, 0)
+		if first > 0 {
+			p.Line("    (%s before these)", Counted(first, "step"))
+		}
+		for i, exchange := range g.Trace[first:] {
+			p.Line("    %d. %s", first+i+1, Exchange(exchange, 100))
+		}
+		output := strings.SplitAfter(strings.TrimRight(g.Output, "\n"), "\n")
+		for _, line := range output[max(len(output)-mostOutput, 0):] {
+			p.Lines("  | ", Clip(line, 200))
+		}
+		p.Line("")
+	}
+	if len(groups) > mostGroups {
+		p.Line("Cases %s in %s; the report has them all.", verdict, Counted(len(groups)-mostGroups, "other way"))
+		p.Line("")
+	}
+}
+
+// Exchange returns a step in a line, with its input and reply each clipped.
+func Exchange(e reliability.Exchange, most int) string {
+	line := e.Do
+	if e.Input.Data != nil {
+		line += " " + Clip(value.JSON(e.Input.Data), most)
+	}
+	if e.Out.Data != nil {
+		line += " → " + Clip(value.JSON(e.Out.Data), most)
+	}
+	return line
+}

@@ -1,0 +1,115 @@
+package reliability
+
+import (
+	"github.com/sojourn/sojourn/usage"
+)
+
+// Ledger sums up cases as they come, from a run or from records, in memory that
+// does not grow with their number. It belongs to one goroutine at a time.
+type Ledger struct {
+	header *Header // the first
+	chain  *usage.Chain
+	pooled bool // there are several records, so no verdict is final until all are read
+
+	run  *run // that is being added to
+	runs []*run
+	stop Stop
+
+	steps, repeated int
+	begun           int   // the cases that got past the reset
+	taken           []int // how often each arc was
+	marks           map[string]bool
+	failures        groups
+	troubles        groups
+	caveats         []string
+}
+
+// run is the cases of one seed.
+type run struct {
+	seed      uint64
+	rule      Rule
+	oneRule   bool // every record of this seed has that rule
+	finished  int  // by the footers
+	sequences map[Origin]*sequence
+}
+
+func (r *run) of(origin Origin) *sequence {
+	s := r.sequences[origin]
+	if s == nil {
+		s = &sequence{pages: map[int]*page{}}
+		r.sequences[origin] = s
+	}
+	return s
+}
+
+func (r *run) random() *sequence { return r.of(Random) }
+
+// NewLedger returns an empty ledger for a run of a chain.
+func NewLedger(header *Header, chain *usage.Chain) *Ledger {
+	l := &Ledger{header: header, chain: chain, stop: StopUnknown, taken: make([]int, len(chain.Arcs)), marks: map[string]bool{}}
+	l.begin(header)
+	return l
+}
+
+func (l *Ledger) begin(header *Header) {
+	for _, r := range l.runs {
+		if r.seed == header.Seed {
+			if l.run = r; r.rule != header.Rule {
+				r.oneRule, r.random().test = false, nil
+			}
+			return
+		}
+	}
+	l.run = &run{seed: header.Seed, rule: header.Rule, oneRule: true, sequences: map[Origin]*sequence{}}
+	if l.runs = append(l.runs, l.run); header.Rule.Target > 0 {
+		l.run.random().test = &stoppingTest{target: header.Rule.Target, confidence: header.Rule.Confidence}
+	}
+}
+
+// Add takes a case, and keeps nothing that belongs to it.
+func (l *Ledger) Add(c *Case) {
+	s := l.run.of(c.Origin)
+	fresh := s.add(c.Number, c.Verdict)
+	if !l.pooled {
+		s.settle(0)
+	}
+	switch c.Verdict {
+	case Fail:
+		l.failures.add(c, l.run.seed, fresh)
+	case Inconclusive:
+		l.troubles.add(c, l.run.seed, fresh)
+	}
+	if !fresh {
+		l.repeated++
+		return
+	}
+	if l.steps += c.Steps; c.Steps > 0 || len(c.Path) > 0 {
+		l.begun++
+	}
+	for _, arc := range c.Path {
+		l.taken[arc]++
+	}
+	for _, mark := range c.Marks {
+		l.marks[mark] = true
+	}
+}
+
+// Decided reports whether the run's target is shown or refuted.
+func (l *Ledger) Decided() bool { return l.run.random().decided }
+
+// Stopped notes why the run ended.
+func (l *Ledger) Stopped(why Stop) { l.stop = why }
+
+func (l *Ledger) finishRecord(f footer) {
+	l.stop, l.run.finished = f.Stop, max(l.run.finished, f.Finished)
+}
+
+// Cases returns the tally of all the cases so far.
+func (l *Ledger) Cases() (all Tally) {
+	for _, r := range l.runs {
+		for _, s := range r.sequences {
+			all = all.plus(s.all)
+		}
+	}
+	return all
+}

@@ -1,0 +1,172 @@
+package reliability
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/sojourn/sojourn/usage"
+)
+
+// Report is all that a run shows. It holds its method and its caveats, so that
+// no printer has to know them.
+type Report struct {
+	Model   string    `json:"model"`
+	Profile string    `json:"profile"`
+	Build   string    `json:"build,omitempty"`
+	Seed    uint64    `json:"seed,string"`
+	Started time.Time `json:"started"`
+	Stopped Stop      `json:"stopped"`
+
+	Cases Tally `json:"cases"`
+	Steps int   `json:"steps"`
+	// Apart tallies the cases that were not drawn from the profile.
+	Apart map[Origin]Tally `json:"apart,omitempty"`
+	// Reliability is nil if no case was drawn from the profile.
+	Reliability *Figure  `json:"reliability"`
+	Target      float64  `json:"target,omitzero"`
+	Decision    Decision `json:"decision,omitempty"`
+	// Caveats are sentences to show beside the figure.
+	Caveats []string `json:"caveats,omitempty"`
+
+	Coverage Coverage `json:"coverage"`
+	Failures []Group  `json:"failures"`
+	Troubles []Group  `json:"troubles,omitempty"` // why cases were inconclusive
+
+	Chain *usage.Chain `json:"-"`
+}
+
+// Coverage is what the cases of every origin exercised.
+type Coverage struct {
+	usage.Coverage
+	// How often each element of the outline was visited.
+	StateVisits       []int    `json:"-"`
+	ArcVisits         []int    `json:"-"`
+	RequirementVisits []int    `json:"-"`
+	Marks             []string `json:"-"`
+}
+
+// Question is what a report should answer. What is 0 is as the run had it.
+type Question struct {
+	Target, Confidence float64
+}
+
+// Report says what the cases show. No case can be added after it.
+func (l *Ledger) Report(q Question) *Report {
+	h := l.header
+	r := &Report{
+		Model: h.Name, Profile: h.Profile, Build: h.Build, Seed: h.Seed, Started: h.Started, Stopped: l.stop, Chain: l.chain,
+		Steps: l.steps, Apart: map[Origin]Tally{}, Target: cmp.Or(q.Target, h.Rule.Target),
+		Failures: l.failures.sorted(), Troubles: l.troubles.sorted(),
+	}
+	var counted, random Tally
+	for _, run := range l.runs {
+		run.random().settle(run.finished)
+		counted, random = counted.plus(run.random().prefix), random.plus(run.random().all)
+		for origin, s := range run.sequences {
+			if origin != Random {
+				r.Apart[origin] = r.Apart[origin].plus(s.all)
+			}
+		}
+	}
+	r.Cases, r.Coverage = l.Cases(), l.coverage()
+	if counted.Total > 0 {
+		r.Reliability = new(counted.Figure(l.method(counted), cmp.Or(q.Confidence, h.Rule.Confidence)))
+	}
+	if r.Target > 0 {
+		if r.Decision = Undecided; r.Reliability != nil {
+			r.Decision = r.Reliability.Decide(r.Target)
+		}
+	}
+	r.Caveats = l.caveatsOn(r, counted, random)
+	return r
+}
+
+// method is Fixed only if nothing that was seen can have decided how many cases there are.
+// Adding a run to another is such a decision.
+func (l *Ledger) method(counted Tally) Method {
+	var drawn []*run
+	for _, r := range l.runs {
+		if r.random().all.Total > 0 {
+			drawn = append(drawn, r)
+		}
+	}
+	if r := drawn[0]; len(drawn) == 1 && r.oneRule && r.rule == (Rule{Cases: counted.Total, Confidence: r.rule.Confidence}) {
+		return Fixed
+	}
+	return Anytime
+}
+
+func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
+	caveats := slices.Clone(l.caveats)
+	say := func(when bool, format string, args ...any) {
+		if when {
+			caveats = append(caveats, fmt.Sprintf(format, args...))
+		}
+	}
+	say(l.stop == StopUnknown, "The run did not come to an orderly stop, or is still going.")
+	say(l.stop == StopInterrupt, "The run was interrupted.")
+	say(l.stop == StopInconclusive, "The run was given up, as its cases kept being inconclusive.")
+	say(random.Total > counted.Total, "The figure is of the first %d cases. Another %d were run out of turn or after the stop, and %d of those failed.",
+		counted.Total, random.Total-counted.Total, random.Failed-counted.Failed)
+	recorded := 0
+	for _, group := range r.Troubles {
+		recorded += group.Count
+	}
+	say(r.Cases.Inconclusive > recorded, "%d cases were run but are missing from the record, and count as inconclusive.", r.Cases.Inconclusive-recorded)
+	say(l.repeated > 0, "%d cases came twice, with the same seed and number; each counts once.", l.repeated)
+	for _, origin := range slices.Sorted(maps.Keys(r.Apart)) {
+		say(true, "%d %s cases were not drawn from the profile, so they add to coverage but say nothing of reliability.", r.Apart[origin].Total, origin)
+	}
+	return caveats
+}
+
+func (l *Ledger) coverage() Coverage {
+	o := l.chain.Outline
+	c := Coverage{
+		StateVisits: make([]int, len(o.States)), ArcVisits: l.taken[:o.Written], RequirementVisits: make([]int, len(o.Requirements)),
+		Marks: slices.Sorted(maps.Keys(l.marks)),
+	}
+	c.StateVisits[o.Start] = l.begun
+	for arc, times := range l.taken {
+		if a := &o.Arcs[arc]; a.From != usage.None {
+			c.StateVisits[a.Enters] += times
+			for _, requirement := range a.Covers {
+				c.RequirementVisits[requirement] += times
+			}
+		}
+	}
+	for state, times := range c.StateVisits {
+		for _, requirement := range o.States[state].Covers {
+			c.RequirementVisits[requirement] += times
+		}
+	}
+	c.States, c.Arcs, c.Requirements = shareOf(c.StateVisits), shareOf(c.ArcVisits), shareOf(c.RequirementVisits)
+	return c
+}
+
+func shareOf(visits []int) usage.Share {
+	share := usage.Share{Total: len(visits)}
+	for _, times := range visits {
+		share.Covered += min(times, 1)
+	}
+	return share
+}
+
+// Outcome is a report in one word, as a command's exit status has it. With a
+// target, the decision alone counts.
+func (r *Report) Outcome() Verdict {
+	switch {
+	case r.Decision == Shown:
+		return Pass
+	case r.Decision == Undecided && r.Cases.Inconclusive > 0:
+		return Inconclusive
+	case r.Decision != "" || r.Cases.Failed > 0 || len(r.Failures) > 0:
+		return Fail
+	case r.Cases.Inconclusive > 0 || r.Cases.Total == 0:
+		return Inconclusive
+	}
+	return Pass
+}
