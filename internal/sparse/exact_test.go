@@ -171,7 +171,8 @@ func directAnswers(t *testing.T, c Chain, denseBias float64, amount []float64) a
 	t.Helper()
 	l := defaultLimits()
 	l.denseBias = denseBias
-	s := must(eliminate(t.Context(), must(explore(c)), l))
+	r := must(explore(c))
+	s := must(eliminate(t.Context(), r, must(newPlan(t.Context(), r, l))))
 	returns, ok, err := s.Returns(t.Context())
 	if !ok || err != nil {
 		t.Fatalf("no returns from a direct solver: %v", err)

@@ -21,12 +21,8 @@ type factors struct {
 type link struct{ from, move int32 }
 
 // eliminate solves a chain by factoring it.
-func eliminate(ctx context.Context, r *reach, l limits) (*Solver, error) {
-	p, err := newPlan(ctx, r, l)
-	if err != nil {
-		return nil, err
-	}
-	f := &factors{plan: p, chain: r, values: make([]float64, p.entries)}
+func eliminate(ctx context.Context, r *reach, p plan) (*Solver, error) {
+	f := &factors{plan: p, chain: r, values: large(p.entries)}
 	if err := f.factor(ctx, f.sortMoves()); err != nil {
 		return nil, err
 	}

@@ -2,9 +2,6 @@ package sparse
 
 import (
 	"context"
-	"math"
-	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -18,15 +15,16 @@ const (
 	briefSweeps = 100
 )
 
-// patientSweeps is the most sweeps for one solve: about a minute's worth.
-func (r *reach) patientSweeps() int {
-	return min(20_000, max(500, int(2e10/float64(len(r.To)+10*len(r.nodes)))))
-}
+// sweepCost is the rough time of a sweep, in nanoseconds.
+func (r *reach) sweepCost() float64 { return float64(2*len(r.To) + 8*len(r.nodes)) }
+
+// patientSweeps is the most sweeps for one run: about a minute's worth.
+func (r *reach) patientSweeps() int { return min(20_000, max(500, int(3e10/r.sweepCost()))) }
 
 // closedChain is a chain whose ends lead back to its start. Gauss–Seidel sweeps
 // over it converge as fast as it mixes, however seldom it reaches an end.
-// It is indexed by position in reach.nodes, so its start is 0. Self-loops are
-// left out, and the other moves scaled up to match.
+// It is indexed by position in reach.nodes, so its start is 0. Self-loops
+// have probability 0, and the other moves are scaled up to match.
 type closedChain struct {
 	Chain
 	open *reach
@@ -41,37 +39,47 @@ type closedChain struct {
 func closeChain(r *reach) *closedChain {
 	n := len(r.nodes)
 	position := make([]int32, r.size())
-	c := &closedChain{open: r, stay: make([]float64, n)}
+	c := &closedChain{Chain: Chain{First: make([]int32, n+1)}, open: r, stay: make([]float64, n)}
 	for i, node := range r.nodes {
 		position[node] = int32(i)
+		c.First[i+1] = c.First[i] + max(1, r.First[node+1]-r.First[node])
 	}
-	c.First, c.To, c.P = make([]int32, 1, n+1), make([]int32, 0, len(r.To)+n), make([]float64, 0, len(r.To)+n)
-	for i, node := range r.nodes {
-		if r.absorbing(node) {
-			c.To, c.P, c.ends = append(c.To, 0), append(c.P, 1), append(c.ends, int32(i))
+	c.To, c.P = make([]int32, c.First[n]), large(int(c.First[n]))
+	// Reading in the chain's own order lets the cache misses overlap.
+	for node := range int32(r.size()) {
+		if r.component[node] == 0 {
+			continue
 		}
-		for move := r.First[node]; move < r.First[node+1]; move++ {
-			if r.P[move] > 0 && r.To[move] != node {
-				c.To, c.P = append(c.To, position[r.To[move]]), append(c.P, r.P[move])
+		i := position[node]
+		to, p := c.To[c.First[i]:c.First[i+1]], c.P[c.First[i]:c.First[i+1]]
+		leave := 0.0
+		for j, weight := range r.P[r.First[node]:r.First[node+1]] {
+			if target := r.To[int(r.First[node])+j]; target != node {
+				to[j], p[j], leave = position[target], weight, leave+weight
 			}
 		}
-		moves := c.P[c.First[i]:]
-		c.stay[i] = 1 / sum(moves)
-		for j := range moves {
-			moves[j] *= c.stay[i]
+		if r.absorbing(node) {
+			p[0], leave, c.ends = 1, 1, append(c.ends, i)
 		}
-		c.First = append(c.First, int32(len(c.To)))
+		stay := 1 / leave
+		for j := range p {
+			p[j] *= stay
+		}
+		c.stay[i] = stay
 	}
 	return c
 }
 
 // push passes the mass waiting at each node on along its moves, and records it
 // in passed. What moves backward waits for the next sweep.
+//
+//go:noinline
 func (c *closedChain) push(waiting, passed []float64) {
+	first, targets, shares := c.First, c.To, c.P
 	for i, mass := range waiting {
 		waiting[i], passed[i] = 0, mass
-		to := c.To[c.First[i]:c.First[i+1]]
-		p := c.P[c.First[i]:][:len(to)]
+		to := targets[first[i]:first[i+1]]
+		p := shares[first[i]:][:len(to)]
 		for j, target := range to {
 			waiting[target] += mass * p[j]
 		}
@@ -100,7 +108,7 @@ func (c *closedChain) pull(x, amount []float64) {
 func iterate(ctx context.Context, r *reach, sweeps int) (*Solver, error) {
 	c := closeChain(r)
 	n := len(r.nodes)
-	waiting, passed := make([]float64, n), make([]float64, n)
+	waiting, passed := large(n), make([]float64, n)
 	push := func(x []float64) { c.push(x, passed) }
 	problem := fixedPoint{sweep: push, linear: push, distribution: true, budget: sweeps}
 	waiting[0] = 1
@@ -132,31 +140,7 @@ func iterate(ctx context.Context, r *reach, sweeps int) (*Solver, error) {
 	return &Solver{method: c, visits: c.visits, estimate: estimate}, nil
 }
 
-// probe checks a solution, since a small change from sweep to sweep proves
-// little: parts of a chain that are barely linked can hold the wrong shares and
-// hardly move. It disturbs the solution at random and demands that iteration
-// bring it back. On the way the error is known, so it can return a generous
-// figure for the ratio of error to change.
-func (p fixedPoint) probe(ctx context.Context, solution []float64) (amplification float64, err error) {
-	const margin, recovered = 10, Tolerance / 10
-	rng := rand.New(rand.NewPCG(3, 4))
-	x := slices.Clone(solution)
-	for i := range x {
-		x[i] *= 0.5 + rng.Float64()
-	}
-	ratio, distance := 1.0, math.Inf(1)
-	_, err = p.run(ctx, x, func(change float64) bool {
-		distance = p.distance(x, solution)
-		ratio = max(ratio, distance/(change+epsilon))
-		return distance <= recovered || margin*ratio*epsilon > Tolerance
-	})
-	if err == nil && distance > recovered {
-		err = ErrNotConverged
-	}
-	return margin * ratio, err
-}
-
-func (c *closedChain) cost() float64 { return float64(c.sweeps) * float64(2*len(c.To)+4*len(c.stay)) }
+func (c *closedChain) cost() float64 { return float64(c.sweeps) * c.open.sweepCost() }
 
 // totals takes the start's total from the visits, and iterates for the others'
 // differences from it, which stay small when the totals are huge.
@@ -178,7 +162,7 @@ func (c *closedChain) totals(ctx context.Context, amount []float64) ([]float64, 
 		linear: func(x []float64) { c.pull(x, nil) },
 		budget: r.patientSweeps(),
 	}
-	x := make([]float64, len(each))
+	x := large(len(each))
 	change, _, err := problem.solve(ctx, x)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,7 @@ type plan struct {
 	components []int32 // component i is blocks[components[i]:components[i+1]]
 	borders    []int32
 	entries    int
+	work       float64
 }
 
 // block is a run of places that are eliminated together.
@@ -170,7 +171,6 @@ func (p *planner) orderPiece(ctx context.Context) error {
 // neighbours, and to whatever its children were linked to.
 func (p *planner) findBorders(ctx context.Context) error {
 	seenBy := filled[int32](nil, len(p.order), none)
-	work := 0.0
 	for id := range int32(len(p.blocks)) {
 		b := &p.blocks[id]
 		b.border, b.offset = len(p.borders), p.entries
@@ -197,8 +197,8 @@ func (p *planner) findBorders(ctx context.Context) error {
 			b.sibling, parent.child = parent.child, id
 		}
 		p.entries += b.entries()
-		work += blockWork(float64(b.size), float64(b.width))
-		if float64(p.entries) > p.limits.entries || work > p.limits.work {
+		p.work += blockWork(float64(b.size), float64(b.width))
+		if float64(p.entries) > p.limits.entries || p.work > p.limits.work {
 			return errTooDense
 		}
 		if err := ctx.Err(); err != nil {

@@ -130,16 +130,18 @@ func (r *reach) tangled() bool {
 	rng := rand.New(rand.NewPCG(1, 2))
 	meetings := 0
 	for range origins {
-		origin := largest[rng.IntN(len(largest))]
-		ended := make(map[int32]int, walks)
-		for walk := range walks {
-			node := origin
-			for range shortest + walk%shortest {
+		// The walks take turns, so that their cache misses overlap.
+		at := filled(nil, walks, largest[rng.IntN(len(largest))])
+		for step := range 2 * shortest {
+			for walk, node := range at[:min(walks, (2*shortest-step)*walks/shortest)] {
 				move := r.First[node] + rng.Int32N(r.First[node+1]-r.First[node])
 				if r.inside(node, move) && entries[r.To[move]] < hub {
-					node = r.To[move]
+					at[walk] = r.To[move]
 				}
 			}
+		}
+		ended := make(map[int32]int, walks)
+		for _, node := range at {
 			if meetings += ended[node]; meetings > origins*walks*walks/2/spread {
 				return false
 			}

@@ -93,17 +93,31 @@ func New(ctx context.Context, c Chain, options Options) (*Solver, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Below this size elimination takes less time than a few dozen sweeps.
-	const small = 128
-	if options.Quick && len(r.nodes) > small || r.tangled() {
+	if r.tangled() {
+		return iterate(ctx, r, r.patientSweeps())
+	}
+	const small = 128 // nodes; so few are eliminated in the time of a few dozen sweeps
+	quick := options.Quick && len(r.nodes) > small
+	if quick {
 		if s, err := iterate(ctx, r, briefSweeps); !errors.Is(err, ErrNotConverged) {
 			return s, err
 		}
 	}
-	if s, err := eliminate(ctx, r, defaultLimits()); !errors.Is(err, errTooDense) {
-		return s, err
+	p, err := newPlan(ctx, r, defaultLimits())
+	if errors.Is(err, errTooDense) {
+		return iterate(ctx, r, r.patientSweeps())
 	}
-	return iterate(ctx, r, r.patientSweeps())
+	if err != nil {
+		return nil, err
+	}
+	// Iteration gets a second try, for about half the time that factoring would take.
+	const workPerNanosecond, runsAndOverhead = 18, 8
+	if sweeps := int(p.work / workPerNanosecond / runsAndOverhead / r.sweepCost()); quick && sweeps > briefSweeps {
+		if s, err := iterate(ctx, r, sweeps); !errors.Is(err, ErrNotConverged) {
+			return s, err
+		}
+	}
+	return eliminate(ctx, r, p)
 }
 
 // Visits returns the start's row of N: the mean number of times that a walk is

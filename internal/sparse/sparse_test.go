@@ -128,6 +128,44 @@ func TestIterationIsRightOrRefusesWhenPartsAreBarelyLinked(t *testing.T) {
 	}
 }
 
+func TestIterationNeverClaimsMoreThanItHas(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	converged := 0
+	for range 1000 {
+		c := randomChain(rng, 2+rng.IntN(300), 1+15*rng.Float64())
+		if _, err := explore(c); err == nil {
+			amount := randomAmounts(rng, c.size())
+			if iterationMatches(t, c, amount, directAnswers(t, c, 0, amount)) {
+				converged++
+			}
+		}
+	}
+	if converged < 500 {
+		t.Errorf("only %d iterations converged", converged)
+	}
+}
+
+func TestOnlyChainsThatCannotBeFactoredLookTangled(t *testing.T) {
+	const size = 100_000
+	tree, forward := make([][]weighted, size+1), make([][]weighted, size+1)
+	rng := rand.New(rand.NewPCG(7, 7))
+	for node := range size {
+		tree[node] = []weighted{{node / 4, 1}}
+		for i := range 4 {
+			tree[node] = append(tree[node], weighted{min(4*node+i, size), 1})
+			forward[node] = append(forward[node], weighted{min(node+1+i*rng.IntN(1000), size), 1})
+		}
+	}
+	for name, c := range map[string]Chain{
+		"random": named("random-100k"), "modular": named("modular-100k"), "grid": named("grid-300"),
+		"tree": fromRows(0, tree), "forward": fromRows(0, forward),
+	} {
+		if got := must(explore(c)).tangled(); got != (name == "random") {
+			t.Errorf("%s: tangled is %v", name, got)
+		}
+	}
+}
+
 // queue is a line of nodes that is climbed with the given probability.
 func queue(length int, up float64) [][]weighted {
 	rows := make([][]weighted, length)
@@ -146,6 +184,11 @@ func TestStationaryQueueIsGeometric(t *testing.T) {
 		}
 		near(t, "shares", must(got, err), want, 1e-12, 0)
 	}
+}
+
+func TestStationaryCopesWithAStartThatIsAlmostNeverSeen(t *testing.T) {
+	got, _, err := Stationary(t.Context(), fromRows(0, queue(3000, 0.6)))
+	near(t, "shares", must(got, err)[2997:], []float64{4.0 / 27, 2.0 / 9, 1.0 / 3}, 1e-12, 0)
 }
 
 func TestStationaryRefusesAChainThatDoesNotComeBack(t *testing.T) {
