@@ -13,6 +13,8 @@ linters:
     - unconvert
     - unparam
   settings:
+    gocritic:
+      disabled-checks: [ifElseChain]
     gocyclo:
       min-complexity: 25
     forbidigo:

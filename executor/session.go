@@ -55,7 +55,7 @@ func (s *session) runCase(start Start) {
 		s.ready.Store(true)
 	}
 	pipeliner := s.sendAhead()
-	for s.takeStep() { //nolint:revive // The condition is the work.
+	for s.takeStep() {
 	}
 	if pipeliner != nil && !s.broken {
 		s.call(draining, func() error { return pipeliner.Drain(s.life) })

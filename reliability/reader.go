@@ -101,6 +101,7 @@ func ledgerOf(header *Header, pooled bool) (*Ledger, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the record's model is damaged: %w", err)
 	}
+	chain.Name = header.Name // It may have come from the file's name.
 	l := NewLedger(header, chain)
 	l.pooled = pooled
 	return l, nil

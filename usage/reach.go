@@ -35,7 +35,7 @@ func (c *compiler) checkEnds(p *part) {
 		c.problems.Errorf(p.Pos, "a called model cannot have a mean length; give it an end to return from")
 	case p.MeanLength != 0 && !(p.MeanLength >= 1 && p.MeanLength <= 1e15):
 		c.problems.Errorf(p.Pos, "mean_length is %v; it must be from 1 to 1e15", p.MeanLength)
-	case len(p.Ends) == 0 && p.MeanLength == 0 && !(top && c.options.Endless):
+	case len(p.Ends) == 0 && p.MeanLength == 0 && (!top || !c.options.Endless):
 		c.problems.Errorf(p.Pos, "the model has no end; name the state where a use ends with end:, or give a mean_length:")
 	}
 	for state := p.first; state < p.last; state++ {

@@ -173,7 +173,7 @@ func (g *Generator) Cases(ctx context.Context, n int) iter.Seq2[Case, error] {
 		defer func() {
 			cancel()
 			close(used)
-			for range batches { //nolint:revive // Lets the walkers finish.
+			for range batches { // Lets the walkers finish.
 			}
 		}()
 		for b := range batches {

@@ -30,7 +30,7 @@ type child struct {
 }
 
 func startChild(ctx context.Context, argv []string) (*child, error) {
-	c := &child{command: exec.Command(argv[0], argv[1:]...), markerRead: make(chan struct{}, 1), exited: make(chan struct{})} //nolint:noctx // The whole tree is killed, below.
+	c := &child{command: exec.Command(argv[0], argv[1:]...), markerRead: make(chan struct{}, 1), exited: make(chan struct{})} // The whole tree is killed, below.
 	var stdinEnd, stdoutEnd *os.File
 	var errIn, errOut, errErr error
 	stdinEnd, c.stdin, errIn = os.Pipe()

@@ -16,7 +16,7 @@ import (
 // that kills the group when its stdin ends. So the group dies with this process,
 // even by kill -9, and its number cannot be reused before it is killed.
 func start(command *exec.Cmd) (kill func(), err error) {
-	keeper := exec.Command("/bin/sh", "-c", `trap "" INT TERM HUP; read _; kill -KILL 0`) //nolint:noctx // It ends with the group.
+	keeper := exec.Command("/bin/sh", "-c", `trap "" INT TERM HUP; read _; kill -KILL 0`) // It ends with the group.
 	keeper.SysProcAttr, command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}, &syscall.SysProcAttr{Setpgid: true}
 	if _, err := keeper.StdinPipe(); err == nil && keeper.Start() == nil { // A bare container has no shell.
 		command.SysProcAttr.Pgid = keeper.Process.Pid
