@@ -66,11 +66,17 @@ func (s *walkSource) Path(failed bool) []int32 {
 }
 
 func (s *walkSource) Foresee() iter.Seq[Step] {
-	if !s.Chain.Blind() || s.Guide != nil {
+	rehearser, rehearses := s.Guide.(walk.Rehearser)
+	if !s.Chain.Blind() || s.Guide != nil && !rehearses {
 		return nil
 	}
 	if s.scout == nil {
 		s.scout = s.Generator.Walker(true)
+	}
+	if rehearses {
+		if s.scout.Guide = rehearser.Rehearse(); s.scout.Guide == nil {
+			return nil
+		}
 	}
 	return func(yield func(Step) bool) {
 		// Whatever goes wrong here will go wrong again, at the same step, on line.

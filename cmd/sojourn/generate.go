@@ -13,6 +13,7 @@ const defaultSuiteSize = 100
 
 func generateCommand() *cobra.Command {
 	var flags walkFlags
+	var strategy strategyFlags
 	var output outputFlags
 	cmd := &cobra.Command{
 		Use:     "generate MODEL",
@@ -25,11 +26,21 @@ func generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		planned, err := strategy.plan(cmd, planRequest{generator: g, cases: int(flags.cases), usual: defaultSuiteSize, offline: true})
+		if err != nil {
+			return err
+		}
+		defer printRemarks(cmd, planned)
 		return output.write(cmd, paths, func(w io.Writer) error {
-			return suite.WriteRandom(cmd.Context(), w, g, cmp.Or(int(flags.cases), defaultSuiteSize), suite.JSON(g.Chain.Outline))
+			format := suite.JSON(g.Chain.Outline)
+			if planned != nil {
+				return suite.Write(w, g.Chain.Outline, planned.Cases(cmd.Context(), g, int(flags.cases)), format)
+			}
+			return suite.WriteRandom(cmd.Context(), w, g, cmp.Or(int(flags.cases), defaultSuiteSize), format)
 		})
 	}
-	flags.add(cmd, "how many cases to write (default 100)")
+	flags.add(cmd, "how many cases to write (default 100, or the whole of a planned suite)")
+	strategy.add(cmd)
 	output.addGuarded(cmd, "the `FILE` to write (default: stdout)")
 	cmd.Flags().Bool("json", false, "write JSON lines, as is the default")
 	return cmd

@@ -10,10 +10,13 @@ import (
 	"github.com/sojourn/sojourn/executor"
 	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/reliability"
+	"github.com/sojourn/sojourn/walk"
 )
 
 type runFlags struct {
 	walkFlags
+	strategy  strategyFlags
+	suite     *walk.Suite // nil for random cases
 	system    systemFlags
 	result    resultFlags
 	config    executor.Config
@@ -34,7 +37,8 @@ cases were inconclusive, and else 1.`,
   sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/`,
 		RunE: f.run,
 	}
-	f.add(cmd, "how many cases to run; with --target or --duration, the most (default 1000)")
+	f.add(cmd, "how many cases to run; with --target or --duration, the most (default 1000, or the whole of a planned suite)")
+	f.strategy.add(cmd)
 	f.system.add(cmd, &f.config)
 	f.result.add(cmd)
 	rule, flags := &f.config.Rule, cmd.Flags()
@@ -62,6 +66,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	f.config.Record, f.config.Progress = record, progress.show
 	report, err := executor.Run(cmd.Context(), f.config)
 	progress.clear()
+	printRemarks(cmd, f.suite)
 	if err := errors.Join(err, record.Close()); err != nil {
 		return err
 	}
@@ -87,9 +92,26 @@ func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string,
 		return nil, err
 	}
 	c.Rule.Cases = int(f.cases)
+	if f.suite, err = f.strategy.plan(cmd, planRequest{generator: c.Generator, cases: c.Rule.Cases, usual: executor.DefaultCases}); err != nil {
+		return nil, err
+	} else if f.suite != nil {
+		return paths, f.useSuite()
+	}
 	if c.Rule = executor.CompleteRule(c.Rule); c.Rule.Target > 0 && c.Rule.Cases > 0 {
 		notes(cmd).Line("Showing %v takes %s if none fails; the run stops at %s at the latest (--cases).", c.Rule.Target,
 			text.Counted(reliability.CasesToShow(c.Rule.Target, c.Rule.Confidence), "case"), text.Count(c.Rule.Cases))
 	}
 	return paths, nil
+}
+
+func (f *runFlags) useSuite() error {
+	rule := &f.config.Rule
+	if rule.Target > 0 {
+		return fmt.Errorf("--target needs cases drawn from the profile, and those of %q are not; leave out one of the two", f.suite.Strategy)
+	}
+	if size := f.suite.Size; size > 0 && (rule.Cases == 0 || size < rule.Cases) {
+		rule.Cases = size
+	}
+	f.config.Cases = executor.Planned(f.suite)
+	return nil
 }
