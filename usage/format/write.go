@@ -1,0 +1,106 @@
+package format
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sojourn/sojourn/internal/suggest"
+	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/format/yamlfile"
+)
+
+// Output says where a model is going.
+type Output struct {
+	// Path is the file that the text will be, which calls are made relative to. It is "" for none.
+	Path string
+	// Format is one of [Writable]. If "", it follows the path's extension, and is YAML with no path.
+	Format string
+}
+
+// writer writes one format.
+type writer struct {
+	name       string
+	extensions []string
+	write      func(io.Writer, *usage.Model) (lost usage.Problems, err error)
+}
+
+func writers() []writer {
+	return []writer{
+		{"yaml", []string{".yaml", ".yml"}, yamlfile.Write},
+		{"json", nil, yamlfile.WriteJSON},
+	}
+}
+
+// Writable returns the names of the formats that [Write] knows.
+func Writable() (names []string) {
+	for _, w := range writers() {
+		names = append(names, w.name)
+	}
+	return names
+}
+
+// Write writes a model, and returns what the format could not hold. Called
+// models stay in their own files, and the paths to them are kept right.
+func Write(w io.Writer, m *usage.Model, to Output) (lost usage.Problems, err error) {
+	format, err := to.writer()
+	if err != nil {
+		return nil, err
+	}
+	if m, err = movedTo(m, filepath.Dir(to.Path)); err != nil {
+		return nil, err
+	}
+	return format.write(w, m)
+}
+
+// Check returns the error that [Write] would give if it cannot tell the format.
+func (o Output) Check() error {
+	_, err := o.writer()
+	return err
+}
+
+func (o Output) writer() (writer, error) {
+	for _, w := range writers() {
+		if strings.EqualFold(o.Format, w.name) || o.Format == "" && (o.Path == "" || slices.Contains(w.extensions, strings.ToLower(filepath.Ext(o.Path)))) {
+			return w, nil
+		}
+	}
+	known := "the formats are " + strings.Join(Writable(), ", ")
+	if o.Format != "" {
+		return writer{}, fmt.Errorf("there is no format %q to write%s", o.Format, suggest.Hint(o.Format, slices.Values(Writable()), known))
+	}
+	return writer{}, fmt.Errorf("the extension of %s names no format that can be written; choose one with --format: %s", o.Path, known)
+}
+
+// movedTo returns a model whose calls are relative to another folder.
+func movedTo(m *usage.Model, folder string) (*usage.Model, error) {
+	if len(m.Called) == 0 {
+		return m, nil
+	}
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return nil, err
+	}
+	moved := *m
+	moved.States = slices.Clone(m.States)
+	for s := range moved.States {
+		arcs := slices.Clone(m.States[s].Arcs)
+		moved.States[s].Arcs = arcs
+		for a := range arcs {
+			detail := arcs[a].Details()
+			if detail.Call == "" || filepath.IsAbs(detail.Call) {
+				continue
+			}
+			if detail.Call, err = filepath.Abs(filepath.Join(filepath.Dir(m.Pos.Filename()), detail.Call)); err != nil {
+				return nil, err
+			}
+			if relative, err := filepath.Rel(folder, detail.Call); err == nil { // There is none to another drive.
+				detail.Call = filepath.ToSlash(relative)
+			}
+			arcs[a].Detail = &detail
+		}
+	}
+	return &moved, nil
+}
