@@ -60,10 +60,11 @@ func (p fixedPoint) run(ctx context.Context, x []float64, accelerator *gmres, do
 		for range between - 1 {
 			p.sweep(x)
 		}
-		p.normalise(x)
+		if p.distribution {
+			floats.Scale(1/floats.Sum(x), x) // sweeps keep the sum
+		}
 		copy(before, x)
 		p.sweep(x)
-		p.normalise(x)
 		sweeps += between
 		change := p.distance(x, before)
 		if math.IsNaN(change) {
@@ -82,12 +83,6 @@ func (p fixedPoint) run(ctx context.Context, x []float64, accelerator *gmres, do
 		previous = change
 	}
 	return 0, ErrNotConverged
-}
-
-func (p fixedPoint) normalise(x []float64) {
-	if p.distribution {
-		floats.Scale(1/floats.Sum(x), x)
-	}
 }
 
 // probe checks a solution, since a small change from sweep to sweep proves

@@ -97,9 +97,8 @@ func (g *gmres) rescale(p fixedPoint, x, swept []float64) {
 // extend adds the next vector to the orthonormal basis, and sets h to the
 // coordinates of (I − linear) applied to vector j.
 func (g *gmres) extend(p fixedPoint, x []float64, j int, h []float64) {
-	next := append(g.basis[j+1][:0], g.basis[j]...)
-	g.basis[j+1] = next
-	floats.Mul(next, g.scale)
+	g.basis[j+1] = filled(g.basis[j+1], len(x), 0)
+	next := floats.MulTo(g.basis[j+1], g.basis[j], g.scale)
 	p.linear(next)
 	if p.distribution {
 		// Sweeps keep any multiple of the solution; taking it out makes the problem regular.

@@ -71,17 +71,17 @@ func closeChain(r *reach) *closedChain {
 }
 
 // push passes the mass waiting at each node on along its moves, and records it
-// in passed. What moves backward waits for the next sweep.
-//
-//go:noinline
+// in passed unless that is nil. What moves backward waits for the next sweep.
 func (c *closedChain) push(waiting, passed []float64) {
-	first, targets, shares := c.First, c.To, c.P
+	first, to, p := c.First, c.To, c.P[:len(c.To)]
+	move := 0
 	for i, mass := range waiting {
-		waiting[i], passed[i] = 0, mass
-		to := targets[first[i]:first[i+1]]
-		p := shares[first[i]:][:len(to)]
-		for j, target := range to {
-			waiting[target] += mass * p[j]
+		waiting[i] = 0
+		if passed != nil {
+			passed[i] = mass
+		}
+		for end := int(first[i+1]); move < end; move++ {
+			waiting[to[move]] += mass * p[move]
 		}
 	}
 }
@@ -89,15 +89,15 @@ func (c *closedChain) push(waiting, passed []float64) {
 // pull sets each x to its amount plus the mean over its moves, and then shifts
 // them all so that the start's is 0.
 func (c *closedChain) pull(x, amount []float64) {
+	first, to, p := c.First, c.To, c.P[:len(c.To)]
+	move := len(to) - 1
 	for i := len(x) - 1; i >= 0; i-- {
-		to := c.To[c.First[i]:c.First[i+1]]
-		p := c.P[c.First[i]:][:len(to)]
 		total := 0.0
 		if amount != nil {
 			total = amount[i]
 		}
-		for j, target := range to {
-			total += p[j] * x[target]
+		for end := int(first[i]); move >= end; move-- {
+			total += p[move] * x[to[move]]
 		}
 		x[i] = total
 	}
@@ -108,8 +108,8 @@ func (c *closedChain) pull(x, amount []float64) {
 func iterate(ctx context.Context, r *reach, sweeps int) (*Solver, error) {
 	c := closeChain(r)
 	n := len(r.nodes)
-	waiting, passed := large(n), make([]float64, n)
-	push := func(x []float64) { c.push(x, passed) }
+	waiting := large(n)
+	push := func(x []float64) { c.push(x, nil) }
 	problem := fixedPoint{sweep: push, linear: push, distribution: true, budget: sweeps}
 	waiting[0] = 1
 	change, used, err := problem.solve(ctx, waiting)
@@ -125,7 +125,8 @@ func iterate(ctx context.Context, r *reach, sweeps int) (*Solver, error) {
 		return nil, ErrNotConverged
 	}
 
-	push(waiting)
+	passed := make([]float64, n)
+	c.push(waiting, passed)
 	ended := 0.0
 	for _, end := range c.ends {
 		ended += passed[end]

@@ -19,7 +19,7 @@ func defaultLimits() limits { return limits{entries: 125e6, work: 6e11, denseBia
 
 // blockWork is the work of eliminating k nodes that are linked to r later ones.
 func blockWork(k, r float64) float64 {
-	const perBlock, perScattered = 2000, 60 // the cost of indexing, in multiply-adds
+	const perBlock, perScattered = 2000, 100 // the cost of indexing, in multiply-adds
 	return k*k*k + 3*k*r*(k+r) + perScattered*r*r + perBlock
 }
 
