@@ -47,6 +47,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		initCommand(),
 		checkCommand(),
 		simulateCommand(),
 		generateCommand(),
