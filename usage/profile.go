@@ -77,7 +77,9 @@ func (c *compiler) blends() []blend {
 	}
 	var blends []blend
 	for i, share := range c.mixShares(*chosen) {
-		blends = append(blends, blend{chosen.Mix[i].Name, share, c.arcShares(chosen.Mix[i].Name)})
+		if name := chosen.Mix[i].Name; slices.Contains(top.ProfileNames(), name) {
+			blends = append(blends, blend{name, share, c.arcShares(name)})
+		}
 	}
 	return blends
 }

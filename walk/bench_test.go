@@ -1,27 +1,20 @@
 package walk_test
 
 import (
-	"bytes"
 	"context"
 	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sojourn/sojourn/internal/benchchain"
-	"github.com/sojourn/sojourn/usage"
-	"github.com/sojourn/sojourn/usage/format/table"
+	"github.com/sojourn/sojourn/internal/testmodel"
 	"github.com/sojourn/sojourn/walk"
 )
 
 func benchmarkChains(b *testing.B, walkCases func(g *walk.Generator, cases int) (steps int)) {
 	for _, name := range []string{"random-20", "random-1k", "random-100k", "modular-100k", "random-1m"} {
 		b.Run(name, func(b *testing.B) {
-			model, err := table.Read(bytes.NewReader(benchchain.CSV(name, 1)), name)
-			require.NoError(b, err)
-			chain, err := usage.Compile(model, usage.Options{})
-			require.NoError(b, err)
-			g := walk.New(chain, walk.Options{Seed: 1})
+			g := walk.New(testmodel.Chain(b, testmodel.Bench(b, name)), walk.Options{Seed: 1})
 			walkCases(g, 1) // Builds the tables, as the peer's loading does.
 			steps := 0
 			for b.Loop() {

@@ -65,6 +65,9 @@ func ReadTable(r io.Reader, find FindHeader) (*Table, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
+	if bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0 {
+		return nil, errors.New("the file is not UTF-8 text; save it as CSV, or name its encoding, as in --encoding utf-16le")
+	}
 	for _, separator := range ",;\t|" {
 		reader := newReader(bytes.NewReader(head), separator)
 		reader.LazyQuotes = true // A title can have any quotes.
@@ -86,9 +89,7 @@ func ReadTable(r io.Reader, find FindHeader) (*Table, error) {
 			return &Table{Header: header, Rows: rowsOf(newReader(input, separator), line), DecimalPoint: separator == ','}, err
 		}
 	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return nil, errors.New("the file is not UTF-8 text; save it as CSV, or name its encoding, as in --encoding utf-16le")
-	} else if bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0 {
+	if bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0 {
 		return nil, errors.New("the lines end in a bare carriage return; save the file as plain CSV, not CSV (Macintosh)")
 	}
 	return nil, ErrNoHeader
