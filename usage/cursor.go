@@ -25,6 +25,9 @@ func (v *Violation) Error() string { return v.Message }
 type Cursor struct {
 	Node  int32
 	Steps int
+	// Drew, if not nil, is told each number that Input draws from a range or is
+	// given, and each [Option] of a one_of, with its path.
+	Drew func(path string, choice any)
 
 	chain   *Chain
 	scope   *expression.Scope // nil for a plain model

@@ -49,7 +49,7 @@ func (g drawing) draw(d *draw) (any, error) {
 	fixed, preset := g.preset[d.path]
 	option, optionPreset := fixed.(Option)
 	if preset && !optionPreset {
-		return fixed, nil
+		return g.tell(d, fixed), nil
 	}
 	choose := func(n int) int {
 		switch {
@@ -67,13 +67,15 @@ func (g drawing) draw(d *draw) (any, error) {
 		fields := make(map[string]any, len(d.items))
 		return fields, g.fill(fields, d)
 	case OneOfDomain:
-		return g.draw(d.items[choose(len(d.items))])
+		chosen := choose(len(d.items))
+		g.tell(d, Option(chosen))
+		return g.draw(d.items[chosen])
 	case IntDomain:
-		return d.Low + int(g.dice.Below(uint64(d.High-d.Low)+1)), nil
+		return g.tell(d, d.Low+int(g.dice.Below(uint64(d.High-d.Low)+1))), nil
 	case FloatDomain:
 		part := float64(g.dice.Below(1<<53)) / (1 << 53)
 		low, high := d.Parameters[0], d.Parameters[1]
-		return min(max(low*(1-part)+high*part, low), high), nil
+		return g.tell(d, min(max(low*(1-part)+high*part, low), high)), nil
 	case DistributionDomain:
 		return finite(d.sample(d.Parameters, g.dice), d.Distribution)
 	case PickDomain:
@@ -96,6 +98,13 @@ func (g drawing) draw(d *draw) (any, error) {
 	default:
 		return d.Value.Data, nil
 	}
+}
+
+func (g drawing) tell(d *draw, choice any) any {
+	if g.Drew != nil {
+		g.Drew(d.path, choice)
+	}
+	return choice
 }
 
 func (g drawing) list(d *draw) (_ any, err error) {

@@ -22,6 +22,7 @@ type data struct {
 	needsSystem            Problems
 	opacity                map[string]expression.Opacity // of the variables
 	expressions            int
+	stateExpects           map[int32][]*expression.Program
 }
 
 // declareVariables gathers the variables. Of those with one name, the caller's comes first and counts.
@@ -47,7 +48,7 @@ func (c *compiler) declareVariables(top *Model) {
 
 func (c *compiler) finishData() {
 	if d := &c.found; d.expressions > 0 || d.hasInputs || len(d.secrets) > 0 || len(d.variables) > 0 {
-		c.data = d
+		c.data, d.stateExpects = d, c.stateExpects
 		if c.problems.Err() == nil {
 			c.traceReplies()
 			c.checkSecrets()

@@ -36,6 +36,8 @@ type Case struct {
 	Number int
 	Path   []int32 // arcs of the outline, silent ones too
 	Inputs []any   // one for each arc of the path; nil if the model has none
+	// Probability is that of the path under the profile, if its strategy says; else 0.
+	Probability float64
 }
 
 // Generator makes the random cases of one chain and seed. Case i is always the

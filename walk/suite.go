@@ -17,6 +17,8 @@ type Suite struct {
 	Guide func() Guide
 	// Size is the number of cases, or 0 if only walking them will tell.
 	Size int
+	// Probabilities, if not nil, holds that of each case.
+	Probabilities []float64
 	// Notes is what a person should know before the cases are walked.
 	Notes []string
 	// Remarks, if not nil, returns what a person should know afterwards.
@@ -49,7 +51,11 @@ func (s *Suite) Cases(ctx context.Context, g *Generator, limit int) iter.Seq2[Ca
 			if learner, ok := w.Guide.(Learner); ok {
 				learner.End(true)
 			}
-			if !yield(Case{Number: number, Path: w.Path, Inputs: inputs}, nil) {
+			c := Case{Number: number, Path: w.Path, Inputs: inputs}
+			if s.Probabilities != nil {
+				c.Probability = s.Probabilities[number]
+			}
+			if !yield(c, nil) {
 				return
 			}
 		}

@@ -17,11 +17,17 @@ type Guide interface {
 	// Begin starts a case, or reports that the suite has no more.
 	Begin(number int) bool
 	// Choose returns an enabled move from the cursor's node, with any inputs
-	// that it fixes, or [usage.None] to end the case where it is.
+	// that it fixes, or [Chance], or [usage.None] to end the case where it is.
 	Choose(at *usage.Cursor) (move int32, preset usage.Preset, err error)
 	// Took tells of the move that was taken, which a reply can make another branch.
 	Took(move int32)
 }
+
+// Chance is the move with which a [Guide] leaves a choice to the profile.
+const Chance = usage.None - 1
+
+// Reseeder is a [Guide] that picks the seed of the case just begun.
+type Reseeder interface{ Seed() uint64 }
 
 // Walker walks one case at a time, with its guards, inputs and variables. After
 // Begin, call Next and then Answer, or off line Assume, until Next gives no arc.
@@ -29,6 +35,8 @@ type Walker struct {
 	Tape  Tape
 	Guide Guide // nil for random cases
 	Path  []int32
+	// Visit, if not nil, is called before each choice of a move.
+	Visit func(at *usage.Cursor)
 
 	*Generator
 	cursor   *usage.Cursor
@@ -50,7 +58,11 @@ func (g *Generator) Walker(offline bool) *Walker {
 func (w *Walker) Begin(number int) bool {
 	w.Tape.Start(w.Seed, number)
 	w.Repeat(number)
-	return w.Guide == nil || w.Guide.Begin(number)
+	more := w.Guide == nil || w.Guide.Begin(number)
+	if guide, ok := w.Guide.(Reseeder); ok {
+		w.Tape.Start(guide.Seed(), number)
+	}
+	return more
 }
 
 // Repeat starts a case from the choices that are on the tape.
@@ -123,13 +135,17 @@ func (w *Walker) took() {
 }
 
 func (w *Walker) choose() (move int32, preset usage.Preset, err error) {
+	if w.Visit != nil {
+		w.Visit(w.cursor)
+	}
 	var choice uint64
 	if choice, w.replayed = w.Tape.Arcs.replay(); w.replayed {
 		return int32(choice), nil, w.checkReplayed(int32(choice))
 	}
-	if w.Guide != nil {
+	if move = Chance; w.Guide != nil {
 		move, preset, err = w.Guide.Choose(w.cursor)
-	} else {
+	}
+	if move == Chance && err == nil {
 		move, err = w.draw()
 	}
 	if err == nil && move != usage.None {

@@ -30,7 +30,11 @@ func JSON(o *usage.Outline) Format {
 }
 
 func (j *jsonLines) AppendCase(dst []byte, c walk.Case) []byte {
-	dst = append(strconv.AppendInt(append(dst, `{"case":`...), int64(c.Number), 10), `,"steps":[`...)
+	dst = strconv.AppendInt(append(dst, `{"case":`...), int64(c.Number), 10)
+	if c.Probability > 0 {
+		dst = strconv.AppendFloat(append(dst, `,"probability":`...), c.Probability, 'g', 14, 64)
+	}
+	dst = append(dst, `,"steps":[`...)
 	for i, arc := range c.Path {
 		dst = append(dst, j.text[j.ends[arc]:j.ends[arc+1]]...)
 		if c.Inputs != nil && c.Inputs[i] != nil {

@@ -10,6 +10,7 @@ import (
 // Uses is what an expression reads.
 type Uses struct {
 	Variables    []string // directly or through old
+	OldVariables []string // those of them that are read through old
 	AllVariables bool     // old as a whole
 	Fields       []string // of input
 	AllFields    bool     // input as a whole
@@ -96,7 +97,7 @@ func (u *Uses) read(name string, member *ast.MemberNode) {
 	case Old:
 		u.Old, u.AllVariables = true, u.AllVariables || !named
 		if named {
-			u.Variables = add(u.Variables, field)
+			u.Variables, u.OldVariables = add(u.Variables, field), add(u.OldVariables, field)
 		}
 	case Input:
 		u.Input, u.AllFields = true, u.AllFields || !named

@@ -1,0 +1,90 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sojourn/sojourn/internal/expression"
+	"github.com/sojourn/sojourn/internal/value"
+)
+
+// VariableNames returns the names of the variables, as declared.
+func (o *Outline) VariableNames() []string {
+	if o.data == nil {
+		return nil
+	}
+	return o.data.names()
+}
+
+// Access returns the variables, as indexes into [Outline.VariableNames], whose
+// earlier values are read in taking an arc, and those that it sets. The expect
+// of the state that it enters counts as the arc's; the model's own does not.
+func (o *Outline) Access(arc int32) (reads, sets []int) {
+	a, names := &o.Arcs[arc], o.VariableNames()
+	if len(names) == 0 || int(arc) >= o.Written {
+		return nil, nil
+	}
+	read := func(programs ...*expression.Program) {
+		for _, p := range programs {
+			for v := 0; p != nil && v < len(names); v++ {
+				earlier := slices.Contains(p.Uses.Variables, names[v]) && !slices.Contains(sets, v)
+				if earlier || p.Uses.AllVariables || slices.Contains(p.Uses.OldVariables, names[v]) {
+					reads = append(reads, v)
+				}
+			}
+		}
+	}
+	read(a.beforeStep()...)
+	for tried := arc - a.Branch; tried <= arc; tried++ {
+		read(o.Arcs[tried].chooses)
+	}
+	for _, set := range a.sets {
+		read(set.online)
+		sets = append(sets, slices.Index(names, set.name))
+	}
+	if read(a.expects...); !a.Silent() {
+		read(o.data.stateExpects[a.Enters]...)
+	}
+	slices.Sort(reads)
+	slices.Sort(sets)
+	return slices.Compact(reads), slices.Compact(sets)
+}
+
+// beforeStep returns the expressions of a rule's guard and input.
+func (r *Rule) beforeStep() (programs []*expression.Program) {
+	if r.guard != nil && r.guard.when != nil {
+		programs = append(programs, r.guard.when)
+	}
+	for part := range r.input.all() {
+		if part.term != nil {
+			programs = append(programs, part.term.online)
+		}
+	}
+	return programs
+}
+
+// PerCase reports whether a guard depends on case or seed, so that what the
+// explorer finds holds for no case but one.
+func (x *Explorer) PerCase() bool { return x.steering.perCase }
+
+// MeetsSecret reports whether a secret that is written in the model may steer
+// a guard. A run record masks it, so its copy of the model may unfold otherwise.
+func (x *Explorer) MeetsSecret() bool {
+	mask := x.chain.Mask()
+	if mask == nil {
+		return false
+	}
+	written := []any{x.values[0]}
+	for field := range x.steering.fields {
+		for part := range field.all() {
+			written = append(written, part.Value.Data, part.Expr.Source)
+		}
+	}
+	for r := range x.chain.rules() {
+		written = append(written, r.When)
+		for _, set := range x.slices[r].sets {
+			written = append(written, set.online.Source)
+		}
+	}
+	return strings.Contains(value.JSON(mask.Value(written)), Masked)
+}
