@@ -115,6 +115,7 @@ func (c *compiler) declareStates(m *Model) *part {
 		c.States[p.index[name]].End = p.first == 0
 	}
 	p.last, p.expects = int32(len(c.States)), c.expectations(m.Expect, nil)
+	c.Sections = append(c.Sections, Section{Name: m.Title(), First: p.first, Last: p.last, Ends: slices.Sorted(maps.Keys(p.isEnd))})
 	var ok bool
 	if p.start, ok = p.index[m.Start]; m.Start == "" {
 		p.start = None

@@ -30,11 +30,20 @@ type Outline struct {
 	Stimuli      []string
 	Requirements []string
 	Meta         any
+	// Sections is the top model, then each that is called.
+	Sections []Section
 	// Notes is the model's warnings and notes.
 	Notes Problems
 
 	firstArc []int32
 	data     *data // nil if the model has no expressions and no inputs
+}
+
+// Section is one of the models in an [Outline].
+type Section struct {
+	Name        string
+	First, Last int32 // its states are First..Last, without Last
+	Ends        []int32
 }
 
 // StateInfo is a state of an [Outline].
