@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sojourn/sojourn/export/page"
 	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/reliability"
 )
@@ -44,7 +46,8 @@ func conclude(cmd *cobra.Command, report *reliability.Report, result resultFlags
 		writing = file.write(cmd, inputs, func(w io.Writer) error {
 			switch strings.ToLower(filepath.Ext(file.path)) {
 			case ".html", ".htm":
-				return writeJSON(w, report)
+				// An interrupted run gets its graph too.
+				return page.Report(context.WithoutCancel(cmd.Context()), w, report, layOut)
 			case ".json":
 				return writeJSON(w, report)
 			}

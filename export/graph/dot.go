@@ -1,0 +1,132 @@
+package graph
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sojourn/sojourn/export/text"
+	"github.com/sojourn/sojourn/usage"
+)
+
+const preamble = `digraph {
+  graph [rankdir=%s fontname=Helvetica fontsize=11 fontcolor="#56606e" pad=0.2 nodesep=0.3 ranksep=0.35]
+  node [shape=box style="rounded,filled" fontname=Helvetica fontsize=13 fontcolor="#1c2430" margin="0.2,0.09" height=0.45]
+  edge [fontname=Helvetica fontsize=10 fontcolor="#1c2430" arrowsize=0.7]
+`
+
+// writer writes a view as DOT. Users' text goes only into labels, through quote.
+type writer struct {
+	*view
+	Picture
+	run   *run
+	out   bytes.Buffer
+	shown []bool // of each state
+}
+
+func (v *view) picture(title string, colours *run) *Picture {
+	w := &writer{view: v, run: colours, shown: make([]bool, len(v.States))}
+	w.Omissions, w.drawn = v.omissions, make(map[int32]bool, len(v.arcs))
+	w.markShown()
+	w.printf(preamble, "LR")
+	w.states()
+	w.edges()
+	w.explainLeaving()
+	if title != "" {
+		caption := slices.Concat([]string{" ", text.Clip(title, mostText)}, w.Omissions, w.Key)
+		w.printf("  label=%s\n", quote(caption...))
+	}
+	w.printf("}\n")
+	w.DOT = w.out.Bytes()
+	return new(w.Picture)
+}
+
+func (w *writer) printf(format string, args ...any) { fmt.Fprintf(&w.out, format, args...) }
+
+func (w *writer) explain(phrase string) {
+	if !slices.Contains(w.Key, phrase) {
+		w.Key = append(w.Key, phrase)
+	}
+}
+
+func (w *writer) markShown() {
+	for _, arc := range w.arcs {
+		a := &w.Arcs[arc]
+		w.drawn[arc], w.shown[a.From], w.shown[w.head(arc)], w.shown[a.To] = true, true, true, true
+		if w.head(arc) != a.To {
+			for _, end := range w.sectionOf(a.Enters).Ends {
+				w.shown[end] = true
+			}
+		}
+	}
+	if w.centre != usage.None {
+		w.shown[w.centre] = true
+	} else {
+		w.shown[w.Start] = true
+	}
+}
+
+func (w *writer) sectionOf(state int32) usage.Section {
+	return w.Sections[slices.IndexFunc(w.Sections, func(s usage.Section) bool { return state < s.Last })]
+}
+
+func (w *writer) states() {
+	if w.shown[w.Start] {
+		line, _ := notRun.colours()
+		w.printf("  start [shape=point width=0.14 color=%q class=start]\n", line)
+		w.printf("  start -> %s [color=%q weight=10 class=start]\n", StateClass(w.Start), line)
+	}
+	for i, section := range w.Sections {
+		boxed := i > 0 && slices.Contains(w.shown[section.First:section.Last], true)
+		if boxed {
+			w.printf("  subgraph cluster%d {\n", i)
+			w.printf("  graph [label=%s labeljust=l style=\"rounded,filled\" color=\"#c9d1dc\" fillcolor=\"#f8f9fb\" margin=14]\n", quote(wrap(section.Name)...))
+		}
+		for state := section.First; state < section.Last; state++ {
+			if w.shown[state] {
+				w.state(state, section)
+			}
+		}
+		if boxed {
+			w.printf("  }\n")
+		}
+	}
+}
+
+func (w *writer) state(state int32, section usage.Section) {
+	label, hidden := wrap(w.States[state].Name), 0
+	for arc, last := w.ArcsFrom(state); arc < last; arc++ {
+		if !w.drawn[arc] {
+			hidden++
+		}
+	}
+	if hidden > 0 {
+		label = append(label, "(+"+text.Count(hidden)+")")
+		w.explain("(+n): arcs out of the state that are not drawn.")
+	}
+	outcome := w.run.ofState(state)
+	line, fill := outcome.colours()
+	w.printf("  %s [label=%s color=%q fillcolor=%q class=%q", StateClass(state), quote(label...), line, fill, classes(outcome, StateClass(state)))
+	if _, isEnd := slices.BinarySearch(section.Ends, state); isEnd {
+		w.printf(" peripheries=2")
+	}
+	if state == w.centre {
+		w.printf(" penwidth=2.5")
+	}
+	w.printf("]\n")
+}
+
+func classes(o outcome, names ...string) string {
+	return strings.TrimSpace(strings.Join(names, " ") + " " + string(o))
+}
+
+// explainLeaving says where the use ends, if a mean length ends it.
+func (w *writer) explainLeaving() {
+	for move := int32(1); int(move) < len(w.To); move++ {
+		if w.Leaves(move) && w.P[move] > 0 { // The move before is the same step, without leaving.
+			w.explain("After each step, the use ends with probability " + Probability(w.P[move]/(w.P[move-1]+w.P[move])) + ".")
+			return
+		}
+	}
+}
