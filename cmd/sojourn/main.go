@@ -53,6 +53,8 @@ func rootCommand() *cobra.Command {
 		generateCommand(),
 		runCommand(),
 		reportCommand(),
+		drawCommand(),
+		layoutCommand(),
 	)
 	return root
 }

@@ -51,7 +51,7 @@ func candidates() []string {
 }
 
 // room is more than the compiled code takes.
-const room = 8 << 20
+const room = 16 << 20
 
 // choose returns the first folder that is safe to use, and whether it has
 // compiled code. Failing all, it returns a path under which nothing can be
