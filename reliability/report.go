@@ -124,35 +124,8 @@ func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
 }
 
 func (l *Ledger) coverage() Coverage {
-	o := l.chain.Outline
-	c := Coverage{
-		StateVisits: make([]int, len(o.States)), ArcVisits: l.taken[:o.Written], RequirementVisits: make([]int, len(o.Requirements)),
-		Marks: slices.Sorted(maps.Keys(l.marks)),
-	}
-	c.StateVisits[o.Start] = l.begun
-	for arc, times := range l.taken {
-		if a := &o.Arcs[arc]; a.From != usage.None {
-			c.StateVisits[a.Enters] += times
-			for _, requirement := range a.Covers {
-				c.RequirementVisits[requirement] += times
-			}
-		}
-	}
-	for state, times := range c.StateVisits {
-		for _, requirement := range o.States[state].Covers {
-			c.RequirementVisits[requirement] += times
-		}
-	}
-	c.States, c.Arcs, c.Requirements = shareOf(c.StateVisits), shareOf(c.ArcVisits), shareOf(c.RequirementVisits)
-	return c
-}
-
-func shareOf(visits []int) usage.Share {
-	share := usage.Share{Total: len(visits)}
-	for _, times := range visits {
-		share.Covered += min(times, 1)
-	}
-	return share
+	v := l.chain.Visits(l.begun, l.taken)
+	return Coverage{Coverage: v.Coverage(), StateVisits: v.States, ArcVisits: v.Arcs, RequirementVisits: v.Requirements, Marks: slices.Sorted(maps.Keys(l.marks))}
 }
 
 // Outcome is a report in one word, as a command's exit status has it. With a

@@ -2,10 +2,12 @@ package usage
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
 	"github.com/sojourn/sojourn/internal/expression"
+	"github.com/sojourn/sojourn/internal/names"
 	"github.com/sojourn/sojourn/internal/suggest"
 )
 
@@ -50,7 +52,7 @@ type compiler struct {
 type part struct {
 	*Model
 	first, last int32 // its states
-	index       map[string]int32
+	index       *names.Index
 	start       int32
 	isEnd       map[int32]bool
 	expects     []*expression.Program
@@ -88,11 +90,10 @@ func newCompiler(m *Model, options Options) *compiler {
 }
 
 func (c *compiler) declareStates(m *Model) *part {
-	p := &part{Model: m, first: int32(len(c.States)), index: make(map[string]int32, len(m.States)), isEnd: map[int32]bool{}}
+	p := &part{Model: m, first: int32(len(c.States)), index: names.New(len(m.States)), isEnd: map[int32]bool{}}
 	c.States = slices.Grow(c.States, len(m.States)+len(m.Ends))
 	declare := func(name string, pos Pos, remarks *Remarks) {
-		before := len(p.index)
-		if p.index[name] = int32(len(c.States)); len(p.index) == before {
+		if !p.index.Add(name, int32(len(c.States))) {
 			c.problems.Errorf(pos, "there are two states named %q; merge them or rename one", name)
 		} else if name == "" {
 			c.problems.Errorf(pos, "a state needs a name")
@@ -108,21 +109,22 @@ func (c *compiler) declareStates(m *Model) *part {
 		declare(state.Name, state.Pos, remarks)
 	}
 	for _, name := range m.Ends {
-		if _, written := p.index[name]; !written {
+		end, written := p.index.Get(name)
+		if !written {
+			end = int32(len(c.States))
 			declare(name, cmp.Or(m.EndPos, m.Pos), &c.plain.Remarks)
 		}
-		p.isEnd[p.index[name]] = true
-		c.States[p.index[name]].End = p.first == 0
+		p.isEnd[end], c.States[end].End = true, p.first == 0
 	}
 	p.last, p.expects = int32(len(c.States)), c.expectations(m.Expect, nil)
 	c.Sections = append(c.Sections, Section{Name: m.Title(), First: p.first, Last: p.last, Ends: slices.Sorted(maps.Keys(p.isEnd))})
 	var ok bool
-	if p.start, ok = p.index[m.Start]; m.Start == "" {
+	if p.start, ok = p.index.Get(m.Start); m.Start == "" {
 		p.start = None
 		c.problems.Errorf(m.Pos, "the model has no start; name the state where a use begins, with start: or --start")
 	} else if !ok {
 		p.start = None
-		c.problems.Errorf(cmp.Or(m.StartPos, m.Pos), "the start, %q, is not a state%s", m.Start, c.problems.hint(m.Start, maps.Keys(p.index), ""))
+		c.problems.Errorf(cmp.Or(m.StartPos, m.Pos), "the start, %q, is not a state%s", m.Start, c.problems.hint(m.Start, p.names(), ""))
 	}
 	return p
 }
@@ -134,6 +136,18 @@ func (c *compiler) declareArcs(p *part) {
 		for a := range arcs {
 			c.declareArc(p, state, &arcs[a])
 		}
+	}
+}
+
+// names yields the names of the states, as written.
+func (p *part) names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for s := range p.States {
+			if !yield(p.States[s].Name) {
+				return
+			}
+		}
+		slices.Values(p.Ends)(yield)
 	}
 }
 
@@ -173,7 +187,7 @@ func (c *compiler) declareArc(p *part, from int32, arc *Arc) {
 }
 
 func (c *compiler) target(p *part, arc *Arc, name string, pos Pos) int32 {
-	state, ok := p.index[name]
+	state, ok := p.index.Get(name)
 	switch {
 	case ok:
 		return state
@@ -181,11 +195,12 @@ func (c *compiler) target(p *part, arc *Arc, name string, pos Pos) int32 {
 		c.problems.Errorf(pos, "arc %q has no target; say where it goes with to:", arc.Label())
 	default:
 		c.problems.Errorf(pos, "arc %q goes to %q, which is not a state%s", arc.Label(), name,
-			c.problems.hint(name, maps.Keys(p.index), "add it to states, or to end"))
+			c.problems.hint(name, p.names(), "add it to states, or to end"))
 		// Going on as if it were mended spares the user problems that only follow from this one.
 		if len(c.problems) <= maxSuggestions {
-			if meant, ok := suggest.Nearest(name, maps.Keys(p.index)); ok {
-				return p.index[meant]
+			if meant, ok := suggest.Nearest(name, p.names()); ok {
+				state, _ = p.index.Get(meant)
+				return state
 			}
 		}
 	}
@@ -234,11 +249,11 @@ func (c *compiler) qualifyNames() {
 	}
 }
 
-func intern(index map[string]int32, names *[]string, name string) int32 {
+func intern(index map[string]int32, list *[]string, name string) int32 {
 	i, ok := index[name]
 	if !ok {
-		i = int32(len(*names))
-		index[name], *names = i, append(*names, name)
+		i = int32(len(*list))
+		index[name], *list = i, append(*list, name)
 	}
 	return i
 }

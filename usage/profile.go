@@ -3,7 +3,6 @@ package usage
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -128,10 +127,10 @@ func (c *compiler) overrides(p *part, profile *Profile) map[int32][]float64 {
 	}
 	overrides := map[int32][]float64{}
 	for _, given := range profile.States {
-		state, ok := p.index[given.State]
+		state, ok := p.index.Get(given.State)
 		if !ok || len(p.arcsOf(state)) == 0 {
 			c.problems.Errorf(given.Pos, "profile %q names %q, which is not a state with arcs%s", profile.Name, given.State,
-				c.problems.hint(given.State, maps.Keys(p.index), ""))
+				c.problems.hint(given.State, p.names(), ""))
 			continue
 		}
 		weights, err := c.assign(&p.States[state-p.first], given, profile.Name)

@@ -3,6 +3,7 @@ package walk
 import (
 	"math/bits"
 
+	"github.com/sojourn/sojourn/internal/hugepage"
 	"github.com/sojourn/sojourn/usage"
 )
 
@@ -21,11 +22,15 @@ type outcome struct {
 // span is the cells of one node. It is empty where nothing can be drawn.
 type span struct{ first, count uint32 }
 
-// pick draws from a span's cells with one random number: its product with the
-// count gives the column, and the fraction left over gives the side.
-func pick(cells []cell, s span, random uint64) *outcome {
+// aim begins a draw from a span with one random number: its product with the
+// count gives the cell, and the fraction left over will give the side.
+func (s span) aim(random uint64) (cell, fraction uint64) {
 	column, fraction := bits.Mul64(random, uint64(s.count))
-	c := &cells[uint64(s.first)+column]
+	return uint64(s.first) + column, fraction
+}
+
+// side finishes a draw, with no branch to mispredict.
+func (c *cell) side(fraction uint64) *outcome {
 	_, below := bits.Sub64(fraction, c.threshold, 0)
 	return &c.outcomes[below&1]
 }
@@ -49,7 +54,7 @@ func newTable(c *usage.Chain, label func(move int32) int32) *table {
 		}
 		t.spans[node].count = cells - t.spans[node].first
 	}
-	t.cells = make([]cell, 0, cells)
+	t.cells = hugepage.Make[cell](int(cells))[:0]
 	b := aliasBuilder{chain: c, outcome: func(move int32) outcome { return outcome{label(move), t.spans[c.To[move]]} }}
 	for node := range t.spans {
 		t.cells = b.append(t.cells, int32(node), nil)

@@ -18,7 +18,7 @@ func benchmarkChains(b *testing.B, walkCases func(g *walk.Generator, cases int) 
 			walkCases(g, 1) // Builds the tables, as the peer's loading does.
 			steps := 0
 			for b.Loop() {
-				steps += walkCases(g, 500_000)
+				steps += walkCases(g, 200_000)
 			}
 			b.ReportMetric(float64(steps)/b.Elapsed().Seconds()/1e6, "Msteps/s")
 		})

@@ -312,9 +312,9 @@ func TestTheSimulatedMeanLengthOfARealSiteIsItsExactOne(t *testing.T) {
 
 func TestTheForecastIsTheCoverageThatTheoryGives(t *testing.T) {
 	weights := []float64{0.9, 0.09, 0.009, 0.001}
-	s, err := generator(t, fan(weights)).Simulate(t.Context(), 1_000_000)
+	s, err := generator(t, fan(weights)).Simulate(t.Context(), 5_000_000)
 	require.NoError(t, err)
-	require.Len(t, s.Forecast, 7)
+	require.Len(t, s.Forecast, 8)
 	for _, f := range s.Forecast {
 		want := 0.0
 		for _, p := range weights {

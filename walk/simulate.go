@@ -2,6 +2,7 @@ package walk
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/sojourn/sojourn/usage"
@@ -38,80 +39,54 @@ type Forecast struct {
 	Requirements float64 `json:"requirements"`
 }
 
-// Simulate walks n cases, which must be 1 or more, and keeps only counts.
+// Simulate walks n cases, and keeps only counts.
 func (g *Generator) Simulate(ctx context.Context, n int) (*Simulation, error) {
+	if n < 1 {
+		return nil, errors.New("a simulation needs at least one case")
+	}
 	tallies := make([]*tally, Workers())
+	tallies[0] = newTally(g.Chain.Outline, n)
 	err := g.EachPath(ctx, n, func(_ context.Context, b *Batch) error {
 		if tallies[b.Worker] == nil {
-			tallies[b.Worker] = newTally(g.Chain.Outline)
+			tallies[b.Worker] = newTally(g.Chain.Outline, n)
 		}
 		for c := range b.Cases() {
-			tallies[b.Worker].add(c.Path)
+			tallies[b.Worker].add(c)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	var sum *tally
-	for _, t := range tallies {
-		sum = sum.merge(t)
-	}
-	if sum == nil {
-		sum = newTally(g.Chain.Outline)
-	}
-	return sum.simulation(g.Seed), nil
-}
-
-// tally counts the cases of each length, and the cases that have each element.
-type tally struct {
-	*usage.Outline
-	allSteps                   bool
-	cases                      int
-	lengths                    []int
-	arcs, states, requirements []sighting
-}
-
-type sighting struct {
-	cases  int
-	last   uint32 // the case that had it last
-	enters int32  // for an arc; here to save a second look at memory
-}
-
-func (s *sighting) see(stamp uint32) {
-	fresh := 0
-	if s.last != stamp { // Compiles to no branch.
-		fresh = 1
-	}
-	s.cases, s.last = s.cases+fresh, stamp
-}
-
-func newTally(o *usage.Outline) *tally {
-	t := &tally{Outline: o, allSteps: o.AllSteps(), arcs: make([]sighting, len(o.Arcs)),
-		states: make([]sighting, len(o.States)), requirements: make([]sighting, len(o.Requirements))}
-	for arc := range o.Arcs {
-		t.arcs[arc].enters = o.Arcs[arc].Enters
-	}
-	return t
-}
-
-func (t *tally) add(path []int32) {
-	t.cases++
-	stamp, arcs, states := uint32(t.cases), t.arcs, t.states
-	states[t.Start].see(stamp)
-	for _, arc := range path {
-		s := &arcs[arc]
-		s.see(stamp)
-		states[s.enters].see(stamp)
-	}
-	if len(t.requirements) > 0 {
-		for requirement := range t.RequirementsOn(path) {
-			t.requirements[requirement].see(stamp)
+	sum := tallies[0]
+	for _, t := range tallies[1:] {
+		if t != nil {
+			sum.merge(t)
 		}
 	}
-	steps := len(path)
+	s := &Simulation{Cases: n, Seed: g.Seed}
+	s.Steps, s.Length = sum.describeLengths()
+	s.Coverage, s.Forecast = sum.forecast(n)
+	return s, nil
+}
+
+// tally counts the cases of each length, and what they cover.
+type tally struct {
+	*growth
+	allSteps bool
+	cases    int
+	lengths  []int
+}
+
+func newTally(o *usage.Outline, cases int) *tally {
+	return &tally{growth: newGrowth(o, cases), allSteps: o.AllSteps()}
+}
+
+func (t *tally) add(c Case) {
+	t.see(c)
+	steps := len(c.Path)
 	if !t.allSteps {
-		steps = t.Steps(path)
+		steps = t.Steps(c.Path)
 	}
 	t.count(steps, 1)
 }
@@ -121,40 +96,14 @@ func (t *tally) count(steps, cases int) {
 		t.lengths = append(t.lengths, make([]int, steps+1-len(t.lengths))...)
 	}
 	t.lengths[steps] += cases
+	t.cases += cases
 }
 
-func (t *tally) merge(other *tally) *tally {
-	if t == nil {
-		return other
-	} else if other == nil {
-		return t
-	}
-	t.cases += other.cases
+func (t *tally) merge(other *tally) {
 	for steps, cases := range other.lengths {
 		t.count(steps, cases)
 	}
-	for _, pair := range [][2][]sighting{{t.arcs, other.arcs}, {t.states, other.states}, {t.requirements, other.requirements}} {
-		for i, s := range pair[1] {
-			pair[0][i].cases += s.cases
-		}
-	}
-	return t
-}
-
-func (t *tally) simulation(seed uint64) *Simulation {
-	s := &Simulation{Cases: t.cases, Seed: seed}
-	if t.cases == 0 {
-		return s
-	}
-	s.Steps, s.Length = t.describeLengths()
-	states, arcs, requirements := t.spectrum(t.states), t.spectrum(t.arcs[:t.Written]), t.spectrum(t.requirements)
-	s.Coverage = usage.Coverage{States: states.Share, Arcs: arcs.Share, Requirements: requirements.Share}
-	for n := 1; ; n *= 10 {
-		n = min(n, t.cases)
-		if s.Forecast = append(s.Forecast, Forecast{n, states.expected(n), arcs.expected(n), requirements.expected(n)}); n == t.cases {
-			return s
-		}
-	}
+	t.growth.merge(other.growth)
 }
 
 func (t *tally) describeLengths() (total int, l Lengths) {

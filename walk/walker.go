@@ -177,7 +177,8 @@ func (w *Walker) draw() (int32, error) {
 	if at.count == 0 {
 		return usage.None, fmt.Errorf("the model has a dead end: no arc is enabled in %s; add an arc for that case, or loosen a when", w.where())
 	}
-	return pick(cells, at, w.Tape.Arcs.random()).label, nil
+	c, fraction := at.aim(w.Tape.Arcs.random())
+	return cells[c].side(fraction).label, nil
 }
 
 const nodeBytes = 4

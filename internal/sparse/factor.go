@@ -3,6 +3,8 @@ package sparse
 import (
 	"context"
 	"slices"
+
+	"github.com/sojourn/sojourn/internal/hugepage"
 )
 
 // factors holds the panels of every block, as workspace.eliminate leaves them.
@@ -22,7 +24,7 @@ type link struct{ from, move int32 }
 
 // eliminate solves a chain by factoring it.
 func eliminate(ctx context.Context, r *reach, p plan) (*Solver, error) {
-	f := &factors{plan: p, chain: r, values: large(p.entries)}
+	f := &factors{plan: p, chain: r, values: hugepage.Make[float64](p.entries)}
 	if err := f.factor(ctx, f.sortMoves()); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/sojourn/sojourn/internal/hugepage"
 )
 
 // fixedPoint is the problem x = sweep(x), for an affine sweep.
@@ -93,7 +95,7 @@ func (p fixedPoint) run(ctx context.Context, x []float64, accelerator *gmres, do
 func (p fixedPoint) probe(ctx context.Context, solution []float64) (amplification float64, err error) {
 	const margin, recovered = 10, Tolerance
 	rng := rand.New(rand.NewPCG(3, 4))
-	x := large(len(solution))
+	x := hugepage.Make[float64](len(solution))
 	for i, v := range solution {
 		x[i] = v * (0.5 + rng.Float64())
 	}

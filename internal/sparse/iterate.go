@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/sojourn/sojourn/internal/hugepage"
 )
 
 const (
@@ -44,7 +46,7 @@ func closeChain(r *reach) *closedChain {
 		position[node] = int32(i)
 		c.First[i+1] = c.First[i] + max(1, r.First[node+1]-r.First[node])
 	}
-	c.To, c.P = make([]int32, c.First[n]), large(int(c.First[n]))
+	c.To, c.P = make([]int32, c.First[n]), hugepage.Make[float64](int(c.First[n]))
 	// Reading in the chain's own order lets the cache misses overlap.
 	for node := range int32(r.size()) {
 		if r.component[node] == 0 {
@@ -108,7 +110,7 @@ func (c *closedChain) pull(x, amount []float64) {
 func iterate(ctx context.Context, r *reach, sweeps int) (*Solver, error) {
 	c := closeChain(r)
 	n := len(r.nodes)
-	waiting := large(n)
+	waiting := hugepage.Make[float64](n)
 	push := func(x []float64) { c.push(x, nil) }
 	problem := fixedPoint{sweep: push, linear: push, distribution: true, budget: sweeps}
 	waiting[0] = 1
@@ -163,7 +165,7 @@ func (c *closedChain) totals(ctx context.Context, amount []float64) ([]float64, 
 		linear: func(x []float64) { c.pull(x, nil) },
 		budget: r.patientSweeps(),
 	}
-	x := large(len(each))
+	x := hugepage.Make[float64](len(each))
 	change, _, err := problem.solve(ctx, x)
 	if err != nil {
 		return nil, err

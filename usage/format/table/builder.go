@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sojourn/sojourn/internal/names"
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
 )
@@ -18,7 +19,7 @@ type builder struct {
 	doubts       []doubt
 	arcs         int
 
-	index    map[string]int32 // into names
+	index    *names.Index // into names
 	names    []name
 	stimuli  map[string]string
 	decimals []int // the most in each state
@@ -44,8 +45,8 @@ type doubt struct {
 
 func newBuilder(file usage.Pos, decimalPoint bool) *builder {
 	return &builder{
-		model: &usage.Model{Pos: file}, decimalPoint: decimalPoint, numbers: numbers{decimal: map[byte]string{}},
-		index: map[string]int32{}, stimuli: map[string]string{Silent: ""}, current: usage.None,
+		model: &usage.Model{Pos: file}, decimalPoint: decimalPoint,
+		index: names.New(0), stimuli: map[string]string{Silent: ""}, current: usage.None,
 	}
 }
 
@@ -54,10 +55,11 @@ func (b *builder) pos(row textin.Row, cell int) usage.Pos {
 }
 
 func (b *builder) name(text string) *name {
-	i, ok := b.index[text]
+	i, ok := b.index.Get(text)
 	if !ok {
 		text, i = strings.Clone(text), int32(len(b.names)) // A clone lets go of the rest of the line.
-		b.index[text], b.names = i, append(b.names, name{text, usage.None})
+		b.index.Add(text, i)
+		b.names = append(b.names, name{text, usage.None})
 	}
 	return &b.names[i]
 }

@@ -20,7 +20,7 @@ const (
 
 // numbers reads a table's numbers in whichever way its author writes them.
 type numbers struct {
-	decimal map[byte]string // a cell that shows each mark to be the decimal one
+	decimal ['.' + 1]bool // whether some cell shows a mark to be the decimal one
 }
 
 // read returns a cell's weight and how many decimals it has. If the cell could
@@ -43,13 +43,15 @@ func (n *numbers) read(cell string) (w usage.Weight, decimals int, doubt byte, e
 	} else if marks == 1 {
 		if mark := cell[point]; plain && len(cell)-point == 4 && point >= 1 && point <= 3 && cell[0] != '0' {
 			doubt = mark
-		} else if n.decimal[mark] == "" {
-			n.decimal[mark] = strings.Clone(cell)
+		} else {
+			n.decimal[mark] = true
 		}
-		digits = strings.Replace(cell, ",", ".", 1)
+		if cell[point] == ',' {
+			digits = strings.Replace(cell, ",", ".", 1)
+		}
 	}
-	if point >= 0 {
-		decimals = len(digits) - point - 1 - len(strings.TrimLeft(digits[point+1:], "0123456789"))
+	for i := point + 1; point >= 0 && i < len(digits) && digits[i]-'0' <= 9; i++ {
+		decimals++
 	}
 	if value, err := strconv.ParseFloat(digits, 64); plain && err == nil { // Saves a third of the time.
 		return usage.Weigh(value), decimals, doubt, nil
@@ -65,9 +67,9 @@ func (n *numbers) ungroup(cell string) (string, error) {
 	whole, fraction := cell, ""
 	if last := strings.LastIndexAny(cell, ".,"); last >= 0 && strings.IndexByte(cell, cell[last]) == last {
 		whole, fraction = cell[:last], "."+cell[last+1:]
-		n.decimal[cell[last]] = strings.Clone(cell)
+		n.decimal[cell[last]] = true
 	} else if last >= 0 {
-		n.decimal[otherMark(cell[last])] = strings.Clone(cell)
+		n.decimal[otherMark(cell[last])] = true
 	}
 	groups := strings.FieldsFunc(whole, func(r rune) bool { return strings.ContainsRune("., '\u00a0\u202f\u2019", r) })
 	for i, group := range groups {
@@ -83,7 +85,7 @@ func otherMark(mark byte) byte { return '.' + ',' - mark }
 // scale settles a cell in doubt by the rest of the table: 1 if its mark is the
 // decimal one, 1000 if it stands between thousands, and 0 if nothing tells.
 func (n *numbers) scale(mark byte, kind numberKind, decimalPoint bool) float64 {
-	decimal, grouping := n.decimal[mark] != "", n.decimal[otherMark(mark)] != ""
+	decimal, grouping := n.decimal[mark], n.decimal[otherMark(mark)]
 	switch {
 	case kind == probabilities || decimal && !grouping:
 		return 1

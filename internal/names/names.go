@@ -1,0 +1,70 @@
+// Package names looks up the names of up to millions of states. A Go map follows
+// three pointers to compare a key, each a miss of the cache; here a short name
+// is in its slot, which halves the time to load a large table.
+package names
+
+import (
+	"hash/maphash"
+	"math/bits"
+
+	"github.com/sojourn/sojourn/internal/hugepage"
+)
+
+// Index maps names to numbers.
+type Index struct {
+	seed  maphash.Seed
+	slots []slot // a power of two, at most half of them used
+	used  int
+	long  map[string]int32 // the names that fit no slot
+}
+
+type slot struct {
+	number int32
+	size   uint8 // one more than the name's length; 0 if the slot is free
+	name   [27]byte
+}
+
+// New returns an index with room for so many names. It grows as needed.
+func New(room int) *Index {
+	return &Index{seed: maphash.MakeSeed(), slots: hugepage.Make[slot](2 << bits.Len(uint(room))), long: map[string]int32{}}
+}
+
+func (x *Index) find(name string) *slot {
+	for i := maphash.String(x.seed, name); ; i++ {
+		if s := &x.slots[i&uint64(len(x.slots)-1)]; s.size == 0 || string(s.name[:s.size-1]) == name {
+			return s
+		}
+	}
+}
+
+// Get returns a name's number, if it has one.
+func (x *Index) Get(name string) (number int32, ok bool) {
+	if len(name) > len(slot{}.name) {
+		number, ok = x.long[name]
+		return number, ok
+	}
+	s := x.find(name)
+	return s.number, s.size > 0
+}
+
+// Add gives a name a number, and reports whether it was without one. If not, it keeps the first.
+func (x *Index) Add(name string, number int32) bool {
+	if _, known := x.Get(name); known {
+		return false
+	} else if len(name) > len(slot{}.name) {
+		x.long[name] = number
+		return true
+	}
+	if x.used++; 2*x.used > len(x.slots) {
+		old := x.slots
+		x.slots = hugepage.Make[slot](2 * len(old))
+		for i := range old {
+			if s := &old[i]; s.size > 0 {
+				*x.find(string(s.name[:s.size-1])) = *s
+			}
+		}
+	}
+	s := x.find(name)
+	s.number, s.size = number, uint8(copy(s.name[:], name)+1)
+	return true
+}
