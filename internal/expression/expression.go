@@ -35,7 +35,7 @@ const (
 
 // CheckName says why a variable cannot have this name, if it cannot.
 func CheckName(name string) error {
-	if slices.Contains([]string{Old, Input, Out, Elapsed, Case, Seed, "put", "remove"}, name) {
+	if slices.Contains([]string{Old, Input, Out, Elapsed, Case, Seed, "put", "remove", "fmod"}, name) {
 		return errors.New("expressions use that name already")
 	}
 	if tree, err := parser.Parse(name); err == nil && !strings.HasPrefix(name, "$") {

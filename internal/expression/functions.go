@@ -3,6 +3,7 @@ package expression
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/expr-lang/expr"
@@ -29,6 +30,7 @@ func functions() []expr.Option {
 		}),
 		expr.Function("put", put, new(func(any, any, any) any)),
 		expr.Function("remove", remove, new(func(any, any) any)),
+		expr.Function("fmod", fmod, new(func(any, any) float64)),
 		inKeyOrder("keys", func(e value.Entry) any { return e.Key }),
 		inKeyOrder("values", func(e value.Entry) any { return e.Value }),
 		inKeyOrder("toPairs", func(e value.Entry) any { return []any{e.Key, e.Value} }),
@@ -48,6 +50,16 @@ func inKeyOrder(name string, part func(value.Entry) any) expr.Option {
 		}
 		return list, nil
 	}, new(func(any) []any))
+}
+
+// fmod is the remainder of any two numbers; % takes only whole ones.
+func fmod(args ...any) (any, error) {
+	a, isA := value.Number(args[0])
+	b, isB := value.Number(args[1])
+	if !isA || !isB {
+		return nil, fmt.Errorf("fmod needs two numbers, not %s", value.JSON(args))
+	}
+	return math.Mod(a, b), nil
 }
 
 // lookup finds a field of a map, or an item of a list, from its end if negative.
