@@ -2,11 +2,13 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/format"
 )
 
 func checkCommand() *cobra.Command {
@@ -20,9 +22,10 @@ func checkCommand() *cobra.Command {
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		var all usage.Findings
-		each := make([]usage.Findings, len(paths))
-		for i, path := range paths {
-			m, err := model.load([]string{path})
+		groups := format.Groups(paths, model.options)
+		each := make([]usage.Findings, len(groups))
+		for i, files := range groups {
+			m, err := model.load(files)
 			if err == nil {
 				if each[i], err = usage.Check(cmd.Context(), m, usage.Options{Profile: model.profile}); err != nil {
 					return err
@@ -30,14 +33,14 @@ func checkCommand() *cobra.Command {
 			} else if problems, located := errors.AsType[usage.Problems](err); located {
 				each[i].Problems = problems
 			} else {
-				each[i].Problems.Errorf(usage.InFile(path), "%v", err)
+				each[i].Problems.Errorf(usage.InFile(files[0]), "%v", err)
 			}
 			all.States, all.Arcs, all.Unfolded = all.States+each[i].States, all.Arcs+each[i].Arcs, all.Unfolded+each[i].Unfolded
 			all.Problems = append(all.Problems, each[i].Problems...)
 		}
 		err := result.show(cmd, all, func(p *text.Printer) {
-			for i, path := range paths {
-				p.Findings(path, each[i])
+			for i, files := range groups {
+				p.Findings(strings.Join(files, " + "), each[i])
 			}
 		})
 		if err == nil && all.Problems.Err() != nil {

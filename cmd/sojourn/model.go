@@ -22,7 +22,7 @@ type modelFlags struct {
 func (f *modelFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.profile, "profile", "", "the `NAME` of the profile to use (default: the weights on the arcs)")
-	flags.StringVar(&f.options.Start, "start", "", "the `STATE` where a case begins")
+	flags.StringVar(&f.options.Start, "start", "", "the `STATE` where a case begins; in GraphWalker's files, a vertex's or an edge's name or id")
 	flags.StringArrayVar(&f.options.Ends, "end", nil, "a `STATE` where a case ends; repeat it for several")
 	flags.Float64Var(&f.options.MeanLength, "mean-length", 0, "let the user leave after each step with probability 1/`N`")
 	flags.StringArrayVar(&f.vars, "var", nil, "give a variable another first value, as `NAME=VALUE`")
@@ -43,7 +43,7 @@ func (f *modelFlags) load(paths []string) (*usage.Model, error) {
 		}
 		f.options.Vars[name] = v
 	}
-	return format.Load(paths[0], f.options)
+	return format.LoadAll(paths, f.options)
 }
 
 // compile loads and compiles the model, and prints its warnings and notes.
@@ -63,10 +63,10 @@ func (f *modelFlags) compile(cmd *cobra.Command, paths []string) (*usage.Model, 
 	return model, chain, nil
 }
 
-// oneModel accepts the arguments of a command that takes one model.
+// oneModel accepts the arguments of a command that takes one model, which can be several files.
 func oneModel(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return fmt.Errorf("%s takes one model's file, not %d; see %s --help", cmd.Name(), len(args), cmd.CommandPath())
+	if len(args) == 0 {
+		return fmt.Errorf("%s needs a model's file; see %s --help", cmd.Name(), cmd.CommandPath())
 	}
 	return nil
 }
@@ -90,6 +90,9 @@ func (f *walkFlags) add(cmd *cobra.Command, casesHelp string) {
 func (f *walkFlags) generator(cmd *cobra.Command, paths []string) (*usage.Model, *walk.Generator, error) {
 	model, chain, err := f.compile(cmd, paths)
 	if err != nil {
+		return nil, nil, err
+	}
+	if err := useFileDefaults(cmd, model); err != nil {
 		return nil, nil, err
 	}
 	if !cmd.Flags().Changed("seed") {

@@ -31,11 +31,18 @@ type Options struct {
 // Load reads a model and those that it calls. Problems in a file that can be
 // read at all are left for [usage.Compile], so that all are reported at once.
 func Load(path string, options Options) (*usage.Model, error) {
-	m, err := options.read(path)
+	return LoadAll([]string{path}, options)
+}
+
+// LoadAll is [Load] for a model that may be spread over several files, as GraphWalker's can be.
+func LoadAll(paths []string, options Options) (*usage.Model, error) {
+	m, err := options.readAll(paths)
 	if err != nil {
 		return nil, err
 	}
-	m.Link(options.read)
+	m.Link(func(path string) (*usage.Model, error) {
+		return Options{Encoding: options.Encoding, Vars: options.Vars}.readAll([]string{path})
+	})
 	options.apply(m)
 	m.AssumeLength()
 	return m, nil
@@ -51,7 +58,7 @@ func readerFor(path string) (reader, error) {
 	case ".csv", ".tsv", ".txt":
 		return table.Read, nil
 	}
-	return nil, usage.Errorf(usage.InFile(path), "the extension does not say what format this is; a model is .yaml, .json, .csv or .tsv")
+	return nil, usage.Errorf(usage.InFile(path), "the extension does not say what format this is; a model is .yaml, .json, .graphml, .csv or .tsv")
 }
 
 func (o Options) read(path string) (*usage.Model, error) {
@@ -83,9 +90,6 @@ func open(path string) (*os.File, error) {
 }
 
 func (o Options) apply(m *usage.Model) {
-	if o.Start != "" {
-		m.Start, m.StartPos = o.Start, m.Pos
-	}
 	if len(o.Ends) > 0 {
 		o.applyEnds(m)
 	}

@@ -1,0 +1,78 @@
+package graphwalker
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sojourn/sojourn/internal/suggest"
+)
+
+// start is where a use begins: at a vertex, or along one of some edges.
+type start struct {
+	node  *node
+	links []*link
+}
+
+// writtenStart returns the start of the first model whose start exists. Studio
+// copies one model's start into the others, where it means nothing.
+func (j *joiner) writtenStart() (s start) {
+	for _, p := range j.parts {
+		if i := slices.IndexFunc(p.nodes, func(n *node) bool { return p.startsAt(n.id) }); i >= 0 {
+			return start{node: p.nodes[i]}
+		}
+		for _, l := range p.links {
+			if p.startsAt(l.id) {
+				s.links = append(s.links, l)
+			}
+		}
+		if len(s.links) > 0 {
+			return s
+		}
+	}
+	pos, why, example := j.parts[0].pos, "", j.nodes[0].state
+	if starts := j.parts[0].starts; len(starts) > 0 && starts[0].Text != "" {
+		pos, why = starts[0].Pos, fmt.Sprintf(", since %q is blocked or is no element's id", starts[0].Text)
+	}
+	if i := slices.IndexFunc(j.links, func(l *link) bool { return l.from == nil && l.label() != "" }); i >= 0 {
+		example = j.links[i].label()
+	}
+	j.Problems.Errorf(pos, "the model has no start%s; give the name or id of a vertex or an edge with --start, as in --start %s", why, example)
+	return s
+}
+
+// namedStart finds a state by its name, or else a vertex or an edge by its name or
+// id, in the first model that has one. Either can follow a model's name and a dot.
+func (j *joiner) namedStart(name string) start {
+	var known []string
+	for _, n := range j.nodes {
+		if known = append(known, n.state); n.state == name {
+			return start{node: n}
+		}
+	}
+	for _, p := range j.parts {
+		short := strings.TrimPrefix(name, p.title+".")
+		for _, key := range []func(*element) string{func(e *element) string { return e.name }, func(e *element) string { return e.id }} {
+			var found start
+			var ids []string
+			for _, n := range p.nodes {
+				if key(&n.element) == short {
+					found.node, ids = n, append(ids, n.id)
+				}
+			}
+			for _, l := range p.links {
+				if known = append(known, l.name); key(&l.element) == short {
+					found.links, ids = append(found.links, l), append(ids, l.id)
+				}
+			}
+			if len(ids) > 1 {
+				j.Problems.Errorf(p.pos, "--start %s fits several elements; give one of their ids: %s", name, strings.Join(ids, ", "))
+				return start{}
+			} else if len(ids) == 1 {
+				return found
+			}
+		}
+	}
+	j.Problems.Errorf(j.Pos, "--start names %q, which is no vertex or edge, or is blocked%s", name, suggest.Hint(name, slices.Values(known), ""))
+	return start{}
+}
