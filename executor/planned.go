@@ -24,6 +24,6 @@ type verdictTeller struct{ learner walk.Learner }
 func (verdictTeller) Judge(*Step, Reply) error { return nil }
 
 func (t verdictTeller) End(c *reliability.Case) error {
-	t.learner.End(c.Verdict == reliability.Pass)
+	t.learner.End(c.Path, c.Verdict == reliability.Pass)
 	return nil
 }

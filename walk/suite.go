@@ -49,7 +49,7 @@ func (s *Suite) Cases(ctx context.Context, g *Generator, limit int) iter.Seq2[Ca
 				return
 			}
 			if learner, ok := w.Guide.(Learner); ok {
-				learner.End(true)
+				learner.End(w.Path, true)
 			}
 			c := Case{Number: number, Path: w.Path, Inputs: inputs}
 			if s.Probabilities != nil {
@@ -64,7 +64,8 @@ func (s *Suite) Cases(ctx context.Context, g *Generator, limit int) iter.Seq2[Ca
 
 // Learner is a [Guide] that is told how each case ended.
 type Learner interface {
-	End(passed bool)
+	// End gets the arcs that count as taken, which include a step that failed.
+	End(path []int32, passed bool)
 }
 
 // Rehearser is a [Guide] whose cases can be sent to a system ahead of its replies.

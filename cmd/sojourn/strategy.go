@@ -39,6 +39,7 @@ type strategyFlags struct {
 func (f *strategyFlags) add(cmd *cobra.Command) {
 	f.strategies = map[string]strategy{
 		randomStrategy: byChance{},
+		"cover":        &covering{},
 	}
 	f.owners = map[string]string{}
 	for name, s := range f.strategies {

@@ -1,0 +1,181 @@
+package cover
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sojourn/sojourn/internal/mincost"
+)
+
+// improver shortens a tour in two ways, neither of which ever makes it longer.
+// Its budget counts work, not time, so that the plan is always the same.
+type improver struct {
+	*relaxation
+	search *searcher
+	random *rand.Rand
+}
+
+const (
+	improvingBudget = 20_000_000
+	flowWork        = 20 // for each edge of a circulation
+)
+
+func (m *improver) spent() bool { return m.search.work > improvingBudget+8*flowWork*len(m.edges) }
+
+func (m *improver) improve(ctx context.Context, tour []int32) (_ []int32, err error) {
+	const patience = 40 // rounds without a gain
+	for idle, cost := 0, m.costOf(tour); idle < patience && cost > m.search.total && !m.spent(); idle++ {
+		if tour, err = m.reroute(ctx, tour); err != nil {
+			return nil, err
+		}
+		if m.costOf(tour) > m.search.total {
+			tour = m.rewrite(tour, 4+m.random.IntN(12))
+		}
+		if now := m.costOf(tour); now < cost {
+			idle, cost = 0, now
+		}
+	}
+	return tour, nil
+}
+
+// reroute looks for a cheapest circulation that is a tour. Where one misses a
+// goal or falls apart, it is made to take an edge by which the known tour does
+// not. So that tour always remains a solution, and the result is no worse.
+func (m *improver) reroute(ctx context.Context, tour []int32) ([]int32, error) {
+	const attempts = 12
+	network, left := slices.Clone(m.network), slices.Clone(m.ignored)
+	for goal := range left {
+		if m.random.IntN(4) == 0 { // It may be met in passing.
+			left[goal] = 0
+		}
+	}
+	m.pin(network, tour, left)
+	for attempt := 0; attempt < attempts && !m.spent(); attempt++ {
+		m.search.work += flowWork * len(network)
+		c, err := mincost.Solve(ctx, m.nodes, network)
+		if err != nil {
+			return nil, err
+		}
+		takes := c.Flow[:len(m.edges)]
+		if next := m.euler(takes, m.random); m.covers(next) {
+			return next, nil
+		}
+		m.join(network, tour, takes)
+		copy(left, m.ignored)
+		for e, n := range takes {
+			for ; n > 0 && m.serve(left, int32(e)); n-- {
+			}
+		}
+		for goal, n := range left {
+			left[goal] = min(n, 1) * m.need[goal]
+		}
+		m.pin(network, tour, left)
+	}
+	return tour, nil
+}
+
+// pin makes the network take edges of the tour that serve what is left, chosen at random.
+func (m *improver) pin(network []mincost.Edge, tour, left []int32) {
+	if slices.Max(left) == 0 {
+		return
+	}
+	// A stretch of the tour hangs together, which edges from all over it would not.
+	pinned, first := make([]int32, len(m.edges)), m.random.IntN(len(tour))
+	order := slices.Concat(tour[first:], tour[:first])
+	if m.random.IntN(2) == 0 {
+		slices.Reverse(order)
+	}
+	for _, e := range order {
+		if m.serve(left, e) {
+			pinned[e]++
+			network[e].Least = max(network[e].Least, pinned[e])
+		}
+	}
+}
+
+// join makes the network take an edge of the tour into each part that a circulation leaves apart.
+func (m *improver) join(network []mincost.Edge, tour, takes []int32) {
+	parts := slices.Repeat([]int32{none}, len(m.kinds))
+	for first := range int32(len(parts)) {
+		for stack := []int32{first}; parts[first] == none || parts[first] == first && len(stack) > 0; {
+			node := stack[len(stack)-1]
+			stack, parts[node] = stack[:len(stack)-1], first
+			for _, e := range m.out.of(node) {
+				if to := m.edges[e].to; takes[e] > 0 && parts[to] == none {
+					stack, parts[to] = append(stack, to), first
+				}
+			}
+		}
+	}
+	joined := make([]bool, len(parts))
+	joined[root] = true
+	for _, e := range tour {
+		to := m.edges[e].to
+		if part := parts[to]; !joined[part] && slices.ContainsFunc(m.out.of(to), func(e int32) bool { return takes[e] > 0 }) {
+			joined[part], network[e].Least = true, max(network[e].Least, 1)
+		}
+	}
+}
+
+// rewrite puts the cheapest path in the place of each stretch of the tour, with
+// the stretches so long that they alone meet some number of goals.
+func (m *improver) rewrite(tour []int32, goals int) []int32 {
+	const longest, budget = 200, 4000
+	spare := make([]int32, len(m.need)) // how much more often the tour meets each goal than it has to
+	count := func(by int32, edges ...int32) {
+		for _, e := range edges {
+			for _, goal := range m.met.of(e) {
+				spare[goal] += by
+			}
+		}
+	}
+	for goal, need := range m.need {
+		spare[goal] = -need
+	}
+	count(1, tour...)
+	var done, stretch []int32
+	for (len(tour) > 0 || len(stretch) > 1) && !m.spent() {
+		count(-1, stretch...)
+		for lacking := m.lacking(stretch, spare); len(tour) > 0 && len(stretch) < longest && lacking < goals; {
+			count(-1, tour[0])
+			lacking, stretch, tour = lacking+m.lacking(tour[:1], spare), append(stretch, tour[0]), tour[1:]
+		}
+		if wants := m.wants(stretch, spare); wants != nil {
+			from, to := m.edges[stretch[0]].from, m.edges[stretch[len(stretch)-1]].to
+			if path, found := m.search.pathBelow(from, to, wants, m.costOf(stretch), budget); found {
+				stretch = path
+			}
+		}
+		count(1, stretch...)
+		half := (len(stretch) + 1) / 2
+		m.search.work += 10 * len(stretch)
+		done, stretch = append(done, stretch[:half]...), stretch[half:]
+	}
+	return slices.Concat(done, stretch, tour)
+}
+
+// lacking counts the edges that meet a goal of which there is too little.
+func (m *improver) lacking(edges, spare []int32) (n int) {
+	for _, e := range edges {
+		if slices.ContainsFunc(m.met.of(e), func(goal int32) bool { return spare[goal] < 0 }) {
+			n++
+		}
+	}
+	return n
+}
+
+// wants returns what only a stretch meets, or nil if that is too much to search for.
+func (m *improver) wants(stretch, spare []int32) []want {
+	wants, size := []want{}, 0
+	for _, e := range stretch {
+		for _, goal := range m.met.of(e) {
+			if w := (want{goal, -spare[goal]}); w.times > 0 && !slices.Contains(wants, w) {
+				if wants, size = append(wants, w), size+width(w.times); size > 64 {
+					return nil
+				}
+			}
+		}
+	}
+	return wants
+}
