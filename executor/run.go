@@ -28,6 +28,7 @@ type Config struct {
 	Model     *usage.Model
 	Generator *walk.Generator // of the model's chain
 	Cases     Cases           // Random if nil
+	Extra     int             // cases that are run beside those that the Rule counts, and are not random
 	Launch    Launch
 
 	Rule    reliability.Rule // see [CompleteRule]
@@ -157,7 +158,7 @@ func (r *run) take() (int, bool) {
 		return 0, false
 	}
 	number := int(r.next.Add(1) - 1)
-	return number, r.Rule.Cases == 0 || number < r.Rule.Cases
+	return number, r.Rule.Cases == 0 || number < r.Rule.Cases+r.Extra
 }
 
 func (r *run) halt(why reliability.Stop, err error) {
@@ -171,12 +172,14 @@ func (r *run) haltLocked(why reliability.Stop, err error) {
 	r.stopping.Store(true)
 }
 
-func (r *run) record(c *reliability.Case, line []byte) {
+func (r *run) record(c *reliability.Case, line []byte, lost bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.ledger.Add(c)
-	if r.inconclusive++; c.Verdict != reliability.Inconclusive {
+	if c.Verdict != reliability.Inconclusive {
 		r.inconclusive = 0
+	} else if !lost { // A lost case is no sign that the system cannot be reached.
+		r.inconclusive++
 	}
 	switch err := r.writer.Write(c, line); {
 	case err != nil:

@@ -21,6 +21,8 @@ type Start struct {
 	// is the same when a case is run again.
 	Seed   uint64
 	Origin reliability.Origin
+	// Lost, if not nil, says why the case cannot be run. It is inconclusive, and the system never hears of it.
+	Lost error
 }
 
 // Step is one stimulus to apply. Its Input and Meta must not be changed.
@@ -119,6 +121,14 @@ type Pipeliner interface {
 type Witness interface {
 	// Output returns the end of what it printed during the case.
 	Output() string
+}
+
+// Editor is a [System] with a say in what is recorded of its cases.
+type Editor interface {
+	// Secrets yields the texts to mask in the case just run, beside the model's.
+	Secrets() iter.Seq[string]
+	// Abridge returns what is worth keeping of a reply.
+	Abridge(out any) any
 }
 
 // Error is an error from a [System] that says what to make of it.

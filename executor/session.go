@@ -37,7 +37,7 @@ func (s *session) serve() {
 		if s.exhausted = !more; s.exhausted {
 			return
 		}
-		s.current = reliability.Case{Number: number, Origin: start.Origin, Verdict: reliability.Pass}
+		s.current = reliability.Case{Number: start.Case, Origin: start.Origin, Verdict: reliability.Pass}
 		s.inFlight, s.began, s.trace, s.unanswered = true, time.Now(), s.trace[:0], false
 		if s.runCase(start); s.run.Err() != nil {
 			return // A case that is cut short by an interrupt says nothing.
@@ -48,6 +48,10 @@ func (s *session) serve() {
 
 // runCase is the run loop.
 func (s *session) runCase(start Start) {
+	if s.lost = start.Lost != nil; s.lost {
+		s.blameModel(start.Lost)
+		return
+	}
 	if !s.call(starting, func() error { return s.reset(start) }) {
 		return
 	}

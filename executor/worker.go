@@ -28,6 +28,7 @@ type worker struct {
 	step       Step
 	phase      phase
 	unanswered bool // its last step failed with no reply
+	lost       bool // it could not be run at all
 	trace      []reliability.Exchange
 	line       []byte
 }
@@ -136,8 +137,15 @@ func (w *worker) finishCase(system System) {
 	if c.Problem != nil || w.KeepAll {
 		c.Trace = w.trace
 	}
+	editor, edits := system.(Editor)
+	if edits {
+		w.mask = w.mask.With(editor.Secrets())
+	}
 	if w.mask != nil {
 		w.hideSecrets()
+	}
+	for i := 0; edits && i < len(c.Trace); i++ { // Only now, or half a secret could be left.
+		c.Trace[i].Out.Data = editor.Abridge(c.Trace[i].Out.Data)
 	}
 	if c.Problem != nil {
 		c.Problem.Message = shorten(c.Problem.Message)
@@ -147,7 +155,7 @@ func (w *worker) finishCase(system System) {
 		w.halt(reliability.StopUnknown, err)
 		return
 	}
-	w.record(c, w.line)
+	w.record(c, w.line, w.lost)
 }
 
 func (w *worker) hideSecrets() {

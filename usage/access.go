@@ -50,6 +50,20 @@ func (o *Outline) Access(arc int32) (reads, sets []int) {
 	return slices.Compact(reads), slices.Compact(sets)
 }
 
+// Examines reports whether an arc itself looks at a field of the reply, whichever
+// branch is taken: in an if, or in an expect of the arc or of every branch.
+func (o *Outline) Examines(arc int32, field string) bool {
+	reads := func(p *expression.Program) bool { return p != nil && slices.Contains(p.Uses.ReplyFields, field) }
+	first, everywhere := arc-o.Arcs[arc].Branch, true
+	for _, branch := range o.Arcs[first : first+max(o.Arcs[arc].Branches, 1)] {
+		if reads(branch.chooses) {
+			return true
+		}
+		everywhere = everywhere && slices.ContainsFunc(branch.expects, reads)
+	}
+	return everywhere
+}
+
 // beforeStep returns the expressions of a rule's guard and input.
 func (r *Rule) beforeStep() (programs []*expression.Program) {
 	if r.guard != nil && r.guard.when != nil {

@@ -60,6 +60,15 @@ func (u *Cursor) Reset(number int, seed uint64) {
 	}
 }
 
+// Fork returns a cursor that goes on from here by itself, off line.
+func (u *Cursor) Fork() *Cursor {
+	fork := &Cursor{Node: u.Node, Steps: u.Steps, chain: u.chain, offline: true}
+	if u.scope != nil {
+		fork.scope = u.scope.Clone()
+	}
+	return fork
+}
+
 func (u *Cursor) rule(move int32) *Rule { return u.chain.Arcs[u.chain.Arc[move]].Rule }
 
 // Enabled reports whether a move from the cursor's node can be taken.

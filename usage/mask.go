@@ -2,6 +2,7 @@ package usage
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -95,6 +96,18 @@ func (k *Mask) remember(secret any) {
 	if text := value.Text(secret); text != "" && !k.recent[text] && !k.written[text] {
 		k.recent[text], k.replacer = true, nil
 	}
+}
+
+// With takes secrets that no path of the model names, and returns the mask,
+// which is a new one if k is nil.
+func (k *Mask) With(secrets iter.Seq[string]) *Mask {
+	if k == nil {
+		k = &Mask{recent: map[string]bool{}}
+	}
+	for secret := range secrets {
+		k.remember(secret)
+	}
+	return k
 }
 
 // Clear forgets every secret.

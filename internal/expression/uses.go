@@ -14,6 +14,7 @@ type Uses struct {
 	AllVariables bool     // old as a whole
 	Fields       []string // of input
 	AllFields    bool     // input as a whole
+	ReplyFields  []string // of out
 
 	Old, Input, Out, Elapsed bool
 	CaseOrSeed               bool
@@ -89,7 +90,9 @@ func (u *Uses) read(name string, member *ast.MemberNode) {
 	field, named := fieldOf(member)
 	switch name {
 	case Out:
-		u.Out = true
+		if u.Out = true; named {
+			u.ReplyFields = add(u.ReplyFields, field)
+		}
 	case Elapsed:
 		u.Elapsed = true
 	case Case, Seed:
