@@ -58,13 +58,13 @@ func isList(header []string) bool {
 func listLayout(b *builder, header textin.Row) func(textin.Row) {
 	at := b.locateColumns(header)
 	return func(row textin.Row) {
-		from, to := row.Cell(at[fromColumn]), row.Cell(at[toColumn])
+		from, to := unguard(row.Cell(at[fromColumn])), unguard(row.Cell(at[toColumn]))
 		if from == "" || to == "" {
 			b.model.Problems.Errorf(b.pos(row, 0), "the row needs both a from and a to state; fill them in, or remove the row")
 			return
 		}
-		arc := usage.Arc{Do: row.Cell(at[stimulusColumn]), To: to, Pos: b.pos(row, at[toColumn])}
-		if expected, covers := row.Cell(at[expectedColumn]), row.Cell(at[coversColumn]); expected != "" || covers != "" {
+		arc := usage.Arc{Do: unguard(row.Cell(at[stimulusColumn])), To: to, Pos: b.pos(row, at[toColumn])}
+		if expected, covers := unguard(row.Cell(at[expectedColumn])), unguard(row.Cell(at[coversColumn])); expected != "" || covers != "" {
 			arc.Detail = &usage.Detail{}
 			arc.Detail.Expected, arc.Detail.Covers = expected, requirements(covers)
 		}

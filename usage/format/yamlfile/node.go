@@ -5,11 +5,11 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sojourn/sojourn/internal/value"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/format/fit"
 )
 
 // node is a piece of a file to be written, as YAML or as JSON.
@@ -90,12 +90,7 @@ func (n node) asBlock() node {
 
 func (n node) isScalar() bool { return n.kind < listNode }
 
-func number(x float64) node {
-	if size := math.Abs(x); size == 0 || size >= 1e-6 && size < 1e15 {
-		return literal(strconv.FormatFloat(x, 'f', -1, 64))
-	}
-	return literal(strconv.FormatFloat(x, 'e', -1, 64))
-}
+func number(x float64) node { return literal(fit.Number(x)) }
 
 // weight writes 1/3 for 0.3333333333333333, which reads back as the same number.
 func weight(w usage.Weight) node {
