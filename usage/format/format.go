@@ -15,7 +15,11 @@ import (
 	"github.com/sojourn/sojourn/internal/suggest"
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/format/dot"
 	"github.com/sojourn/sojourn/usage/format/table"
+	"github.com/sojourn/sojourn/usage/format/tml"
+	"github.com/sojourn/sojourn/usage/format/tra"
+	"github.com/sojourn/sojourn/usage/format/workbook"
 	"github.com/sojourn/sojourn/usage/format/yamlfile"
 )
 
@@ -51,14 +55,20 @@ func LoadAll(paths []string, options Options) (*usage.Model, error) {
 // reader reads one format from text. The name is the file's, for messages.
 type reader func(text io.Reader, name string) (*usage.Model, error)
 
-func readerFor(path string) (reader, error) {
+func (o Options) readerFor(path string) (reader, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".yaml", ".yml", ".json":
 		return yamlfile.Read, nil
 	case ".csv", ".tsv", ".txt":
 		return table.Read, nil
+	case ".tml":
+		return o.besides(tml.Read), nil
+	case ".dot", ".gv":
+		return dot.Read, nil
+	case ".tra":
+		return o.besides(tra.Read), nil
 	}
-	return nil, usage.Errorf(usage.InFile(path), "the extension does not say what format this is; a model is .yaml, .json, .graphml, .csv or .tsv")
+	return nil, usage.Errorf(usage.InFile(path), "the extension does not say what format this is; a model is .yaml, .json, .graphml, .csv, .tsv, .xlsx, .tml, .dot or .tra")
 }
 
 func (o Options) read(path string) (*usage.Model, error) {
@@ -67,7 +77,10 @@ func (o Options) read(path string) (*usage.Model, error) {
 		return nil, err
 	}
 	defer file.Close()
-	read, err := readerFor(path)
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".xlsx" || extension == ".xlsm" {
+		return workbook.Read(file, path) // It is no text.
+	}
+	read, err := o.readerFor(path)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,11 @@ import (
 
 	"github.com/sojourn/sojourn/internal/suggest"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/format/dot"
+	"github.com/sojourn/sojourn/usage/format/fit"
+	"github.com/sojourn/sojourn/usage/format/table"
+	"github.com/sojourn/sojourn/usage/format/tml"
+	"github.com/sojourn/sojourn/usage/format/tra"
 	"github.com/sojourn/sojourn/usage/format/yamlfile"
 )
 
@@ -18,6 +23,8 @@ type Output struct {
 	Path string
 	// Format is one of [Writable]. If "", it follows the path's extension, and is YAML with no path.
 	Format string
+	// Profile, if not "", is written as the model's own weights.
+	Profile string
 }
 
 // writer writes one format.
@@ -31,6 +38,11 @@ func writers() []writer {
 	return []writer{
 		{"yaml", []string{".yaml", ".yml"}, yamlfile.Write},
 		{"json", nil, yamlfile.WriteJSON},
+		{"csv", []string{".csv"}, table.Write},
+		{"tsv", []string{".tsv"}, table.WriteTSV},
+		{"dot", []string{".dot", ".gv"}, dot.Write},
+		{"tml", []string{".tml"}, tml.Write},
+		{"tra", []string{".tra"}, tra.Write},
 	}
 }
 
@@ -42,17 +54,31 @@ func Writable() (names []string) {
 	return names
 }
 
-// Write writes a model, and returns what the format could not hold. Called
-// models stay in their own files, and the paths to them are kept right.
+// Write writes a model, and returns what the format could not hold. Where the
+// format has calls, the called models stay in their own files, and the paths to them are kept right.
 func Write(w io.Writer, m *usage.Model, to Output) (lost usage.Problems, err error) {
 	format, err := to.writer()
+	if err != nil {
+		return nil, err
+	}
+	m, chosen, err := fit.Profile(m, to.Profile)
 	if err != nil {
 		return nil, err
 	}
 	if m, err = movedTo(m, filepath.Dir(to.Path)); err != nil {
 		return nil, err
 	}
-	return format.write(w, m)
+	lost, err = format.write(w, m)
+	return append(chosen, lost...), err
+}
+
+// Files returns the files of a model and of those that it calls.
+func Files(m *usage.Model) []string {
+	files := []string{m.Pos.Filename()}
+	for _, called := range m.Called {
+		files = append(files, called.Pos.Filename())
+	}
+	return files
 }
 
 // Check returns the error that [Write] would give if it cannot tell the format.

@@ -78,7 +78,7 @@ func graphOf(m *usage.Model, chain *usage.Chain) (g *Graph, copies []int) {
 		var arcs []Arc
 		for move := chain.First[nodes[i]]; move < chain.First[nodes[i]+1]; move++ {
 			if arc := chain.Arc[move]; !isIdleTwin(chain, move) {
-				arcs = append(arcs, Arc{chain.Do(arc), placeOf(chain.To[move]), tidy(chain.P[move]), g.States[i].Pos, chain.Arcs[arc].Rule})
+				arcs = append(arcs, Arc{chain.Do(arc), placeOf(chain.To[move]), Tidy(chain.P[move]), g.States[i].Pos, chain.Arcs[arc].Rule})
 			}
 		}
 		g.States[i].Arcs = arcs

@@ -131,14 +131,14 @@ func relative(arcs []usage.Arc) []float64 {
 	if slices.ContainsFunc(weights, func(w usage.Weight) bool { return w.Form > usage.Relative }) {
 		numbers, _ = usage.Shares(numbers[:0], weights)
 		for i := range numbers {
-			numbers[i] = tidy(numbers[i])
+			numbers[i] = Tidy(numbers[i])
 		}
 	}
 	return numbers
 }
 
-// tidy drops the last digits of a computed probability, which are only rounding.
-func tidy(p float64) float64 {
+// Tidy drops the last digits of a computed probability, which are only rounding.
+func Tidy(p float64) float64 {
 	p, _ = strconv.ParseFloat(strconv.FormatFloat(p, 'e', 14, 64), 64)
 	return p
 }

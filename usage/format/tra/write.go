@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 
@@ -38,6 +39,9 @@ func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
 		}
 		if sum == 0 {
 			text, transitions = fmt.Appendf(text, "%d %[1]d 1\n", s), transitions+1
+		}
+		if math.Abs(sum-1) < 1e-13 { // Dividing would only add noise to the last digits.
+			sum = 1
 		}
 		slices.SortStableFunc(state.Arcs, func(a, b fit.Arc) int { return cmp.Compare(a.To, b.To) })
 		for _, arc := range state.Arcs {

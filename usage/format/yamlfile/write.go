@@ -37,6 +37,9 @@ func (e *encoder) finish(w io.Writer, m *usage.Model, text []byte) (lost usage.P
 	if len(text) > textin.MaxDocument {
 		e.problems.Errorf(m.Pos, "the file would be past the limit of %d MiB, and could not be read again; write a table (.csv)", textin.MaxDocument>>20)
 	}
+	if len(m.Called) > 0 {
+		e.problems.Notef(m.Pos, "the called models stay in their own files, such as %s; keep them where they are", m.Called[0].Pos.Filename())
+	}
 	if err := e.problems.Err(); err != nil {
 		return nil, err
 	}
