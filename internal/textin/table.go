@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Table is rows of cells under a header, from separated text or a workbook.
@@ -68,6 +71,9 @@ func ReadTable(r io.Reader, find FindHeader) (*Table, error) {
 	if bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0 {
 		return nil, errors.New("the file is not UTF-8 text; save it as CSV, or name its encoding, as in --encoding utf-16le")
 	}
+	if bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0 { // As "CSV (Macintosh)" is saved.
+		return ReadTable(transform.NewReader(input, runes.If(runes.Predicate(func(r rune) bool { return r == '\r' }), runes.Map(func(rune) rune { return '\n' }), nil)), find)
+	}
 	for _, separator := range ",;\t|" {
 		reader := newReader(bytes.NewReader(head), separator)
 		reader.LazyQuotes = true // A title can have any quotes.
@@ -88,9 +94,6 @@ func ReadTable(r io.Reader, find FindHeader) (*Table, error) {
 			header := Row{Line: line, Cells: rows[i], Column: func(int) int { return 0 }}
 			return &Table{Header: header, Rows: rowsOf(newReader(input, separator), line), DecimalPoint: separator == ','}, err
 		}
-	}
-	if bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0 {
-		return nil, errors.New("the lines end in a bare carriage return; save the file as plain CSV, not CSV (Macintosh)")
 	}
 	return nil, ErrNoHeader
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sojourn/sojourn/internal/names"
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
@@ -32,8 +34,9 @@ type builder struct {
 
 // name is a state's name, held once however many rows have it.
 type name struct {
-	text  string
-	state int32 // None until it has an arc
+	text   string
+	state  int32     // None until it has an arc
+	target usage.Pos // of an arc to it
 }
 
 // doubt is a number that could be 1.234 or 1234.
@@ -59,7 +62,7 @@ func (b *builder) name(text string) *name {
 	if !ok {
 		text, i = strings.Clone(text), int32(len(b.names)) // A clone lets go of the rest of the line.
 		b.index.Add(text, i)
-		b.names = append(b.names, name{text, usage.None})
+		b.names = append(b.names, name{text: text, state: usage.None})
 	}
 	return &b.names[i]
 }
@@ -68,7 +71,8 @@ func (b *builder) add(from string, arc usage.Arc, weight string) {
 	if b.current == usage.None || b.model.States[b.current].Name != from || len(b.block) == cap(b.block) {
 		b.beginRun(from, arc.Pos)
 	}
-	if arc.To = b.name(arc.To).text; arc.Do == "" {
+	to := b.name(arc.To)
+	if arc.To, to.target = to.text, arc.Pos; arc.Do == "" {
 		arc.Do = arc.To
 	} else if known, ok := b.stimuli[arc.Do]; ok {
 		arc.Do = known
@@ -124,6 +128,7 @@ func (b *builder) finish() (*usage.Model, error) {
 	if m.Problems.Err() == nil {
 		b.checkSums()
 	}
+	b.checkSpellings()
 	b.findEnds()
 	m.OpenEnded = len(m.Ends) == 0
 	return m, nil
@@ -197,17 +202,31 @@ func (b *builder) findEnds() {
 			m.Ends, state.Arcs = append(m.Ends, state.Name), nil
 		}
 	}
-	loose := map[string]string{} // by its lower case, each end that no row says is one
 	for _, n := range b.names {
 		if n.state == usage.None {
-			m.Ends, loose[strings.ToLower(n.text)] = append(m.Ends, n.text), n.text
+			m.Ends = append(m.Ends, n.text)
 		}
 	}
-	// A slip in a target's name would make a new end, and cut cases short unseen.
-	for s := 0; s < len(m.States) && len(loose) > 0; s++ {
-		if end, ok := loose[strings.ToLower(m.States[s].Name)]; ok {
-			m.Problems.Errorf(m.States[s].Pos, "%q and %q differ only in letter case, and the second has no arcs; spell them alike, "+
-				"or if it is an end, give it a row to itself", m.States[s].Name, end)
+}
+
+// checkSpellings finds a name that is nearly another, and is only a source or
+// only a target. Such a slip would make a new end, or lose an arc, unseen.
+func (b *builder) checkSpellings() {
+	key := func(name string) string { return strings.ToLower(strings.TrimRight(norm.NFKC.String(name), ". ")) }
+	loose := map[string]name{}
+	for _, n := range b.names {
+		if n.state == usage.None || n.target.Line == 0 {
+			loose[key(n.text)] = n
+		}
+	}
+	for _, other := range b.names {
+		if n, ok := loose[key(other.text)]; ok && n.text != other.text {
+			pos := n.target
+			if n.state != usage.None {
+				pos = b.model.States[n.state].Pos
+			}
+			b.model.Problems.Errorf(pos, "%+q and %+q differ only in letter case, accents' encoding or a full stop; spell them alike, "+
+				"or rename one (an end can also be marked by a row from it to itself)", n.text, other.text)
 		}
 	}
 }

@@ -16,7 +16,7 @@ func corner(first []string) int {
 
 func isMatrix(header, first []string) bool {
 	c := corner(first)
-	return len(header) > c+1 && slices.Contains(header[c+1:], first[c]) &&
+	return len(header) > c+1 && !isNumber(header[c]) && slices.ContainsFunc(header[c+1:], func(name string) bool { return strings.EqualFold(name, first[c]) }) &&
 		slices.ContainsFunc(first[c+1:], func(cell string) bool { return strings.ContainsAny(cell, "0123456789") })
 }
 
@@ -45,7 +45,7 @@ func matrixLayout(b *builder, header textin.Row) func(textin.Row) {
 		}
 		named[from] = true
 		for i := side + 1; i < min(len(row.Cells), len(header.Cells)); i++ {
-			if strings.Trim(row.Cells[i], "0.,%- ") == "" { // Blank, zero or a dash: no arc.
+			if strings.TrimLeft(row.Cells[i], "0.,%- E+") == "" { // Blank, a dash or zero, even as 0.00E+00: no arc.
 				continue
 			}
 			if header.Cells[i] == "" {
@@ -56,6 +56,8 @@ func matrixLayout(b *builder, header textin.Row) func(textin.Row) {
 		}
 	}
 }
+
+func isNumber(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789.,%") == "" }
 
 func isTotal(name string) bool {
 	return slices.Contains([]string{"total", "grandtotal", "sum", "rowtotal"}, textin.HeaderKey(name))

@@ -46,6 +46,7 @@ func TestTablesAsPeopleSaveThemGiveTheSameModel(t *testing.T) {
 		"byte-order mark":    "\ufeff" + clean,
 		"UTF-16 with tabs":   utf16,
 		"CRLF":               strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":                 strings.ReplaceAll(clean, "\n", "\r"),
 		"decimal commas":     "from;to;probability\nA;Bé;0,75\nA;Z;0,25\nBé;Z;1\n",
 		"quoted commas":      "from,to,probability\nA,Bé,\"0,75\"\nA,Z,\"0,25\"\nBé,Z,1\n",
 		"header's case":      "From State, TO, Probability (%)\nA, Bé, 75\nA, Z, 25\nBé, Z, 100",
@@ -56,7 +57,7 @@ func TestTablesAsPeopleSaveThemGiveTheSameModel(t *testing.T) {
 		"thousands by space": "from;to;weight\nA;Bé;1 500,0\nA;Z;500\nBé;Z;1\n",
 		"settled by another": "from;to;weight\nA;Bé;1,500\nA;Z;0,5\nBé;Z;1\n",
 		"end with a loop":    clean + "Z,Z,1\n",
-		"matrix":             "My chain\n,A,Bé,Z\nA,0,0.75,0.25\nBé,,,1\nZ,0,0,1\n",
+		"matrix":             "My chain\n,A,Bé,Z\nA,0,0.75,0.25\nBé,,-,1\nZ,0.00E+00,0,1\n",
 		"matrix of counts":   "from \\ to;A;Bé;Z\nA;0;30;10\nBé;0;0;7\n",
 	} {
 		got, err := arcsOf(file)
@@ -97,7 +98,8 @@ func TestABadTableGetsAMessageThatNamesTheCause(t *testing.T) {
 		",A,Z\nA,0.5,0.3\n":                      "add up to 0.8",
 		",A,Z\nA,1,1\nB,1,1\n":                   `a row for "B" but no column`,
 		",A,Z,Total\nA,1,1,2\n":                  "looks like a sum",
-		"from,to\rA,Z\r":                         "carriage return",
+		"from,to\nHome,Z\nHome.,Z\n":             "t.csv:3:1: \"Home.\" and \"Home\" differ",
+		"0.5,0.5\n0.5,0.5\n":                     "no header row",
 		"f\x00r\x00o\x00m\x00,\x00t\x00o\x00\n0": "utf-16le",
 	} {
 		_, err := arcsOf(file)

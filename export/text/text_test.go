@@ -1,0 +1,26 @@
+package text_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/sojourn/sojourn/export/text"
+)
+
+func TestABoundIsNeverPrintedAsBetterThanItIs(t *testing.T) {
+	for r, want := range map[float64]string{0.98999999: "0.9899", 0.99999951: "0.999999510", 0.99996666: "0.9999666", 0.5: "0.5000", 0: "0", 1: "1"} {
+		assert.Equal(t, want, text.Reliability(r, math.Floor))
+	}
+	assert.Equal(t, "0.9891", text.Reliability(0.98900001, math.Ceil))
+}
+
+func TestEscapesNeverReachTheTerminal(t *testing.T) {
+	var out strings.Builder
+	p := text.NewPrinter(&out, false)
+	p.Line("%s", "a\x1b[2J\r\u009b\u202e\x9bé")
+	p.Table([][]string{{"x\ny\tz"}})
+	assert.Equal(t, `a\x1b[2J\r\u009b\u202e�é`+"\n"+`  x\ny\tz`+"\n", out.String())
+}
