@@ -38,7 +38,9 @@ type strategyFlags struct {
 
 func (f *strategyFlags) add(cmd *cobra.Command) {
 	f.strategies = map[string]strategy{
-		randomStrategy: byChance{},
+		randomStrategy: &byChance{},
+		"likely":       &mostLikely{},
+		"uniform":      &evenly{},
 		"cover":        &covering{},
 	}
 	f.owners = map[string]string{}
@@ -84,10 +86,3 @@ func printNotes(cmd *cobra.Command, lines []string) {
 		notes(cmd).Line("%s", line)
 	}
 }
-
-// byChance is the random cases of the profile.
-type byChance struct{}
-
-func (byChance) add(*pflag.FlagSet) {}
-
-func (byChance) plan(*cobra.Command, planRequest) (*walk.Suite, error) { return nil, nil }
