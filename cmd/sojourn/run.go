@@ -26,7 +26,7 @@ type runFlags struct {
 func runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run MODEL (-- COMMAND... | --url URL)",
+		Use:   "run MODEL (-- COMMAND... | --url URL | --rest URL)",
 		Short: "Run cases against a system, and say how reliable it is",
 		Long: `Run cases against a system, and say how reliable it is.
 
@@ -34,7 +34,8 @@ The exit status is 1 if a case failed, else 3 if one was inconclusive, else 0.
 With --target it is 0 if the target is shown, 3 if it is undecided and some
 cases were inconclusive, and else 1.`,
 		Example: `  sojourn run shop.yaml --cases 2000 -- python3 adapter.py
-  sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/`,
+  sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/
+  sojourn run notes.yaml --rest http://localhost:8080/api`,
 		RunE: f.run,
 	}
 	f.add(cmd, "how many cases to run; with --target or --duration, the most (default 1000, or the whole of a planned suite)")
@@ -79,7 +80,7 @@ func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string,
 	const mostWorkers = 10_000
 	paths, command := splitAtDash(cmd, args)
 	c := &f.config
-	if c.Launch, err = f.system.launch(command); err != nil {
+	if err := f.system.check(command); err != nil {
 		return nil, err
 	} else if err := oneModel(cmd, paths); err != nil {
 		return nil, err
@@ -89,6 +90,8 @@ func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string,
 		return nil, fmt.Errorf("--workers is past the limit of %d", mostWorkers)
 	}
 	if c.Model, c.Generator, err = f.generator(cmd, paths); err != nil {
+		return nil, err
+	} else if err := f.system.connect(cmd, command, c); err != nil {
 		return nil, err
 	}
 	c.Rule.Cases = int(f.cases)
