@@ -130,7 +130,7 @@ func (s sheet) table(header textin.Row) (*textin.Table, error) {
 			}
 			for i, cell := range row.Cells {
 				if row.Cells[i] = shortest(cell); cell == "" && err == nil && probes > 0 && header.Cell(i) != "" {
-					err, probes = s.uncalculated(row.Line, i+1), probes-1
+					probes, err = s.probe(row.Line, i+1, probes)
 				}
 			}
 			if !yield(row, err) || err != nil {
@@ -162,14 +162,18 @@ func (s sheet) spans() (spans []span, err error) {
 	return spans, err
 }
 
-// uncalculated refuses a formula whose value was never saved, which would pass for a blank.
-func (s sheet) uncalculated(line, column int) error {
+// probe refuses a blank that is a formula whose value was never saved, and returns how many more blanks to probe.
+func (s sheet) probe(line, column, probes int) (int, error) {
 	name, _ := excelize.CoordinatesToCellName(column, line)
-	formula, _ := s.book.GetCellFormula(s.name, name)
-	if kind, _ := s.book.GetCellType(s.name, name); formula == "" || kind == excelize.CellTypeFormula { // The latter gave the empty text.
-		return nil
+	if formula, _ := s.book.GetCellFormula(s.name, name); formula == "" {
+		return probes - 1, nil
 	}
-	return &textin.LineError{Line: line, Column: column, Message: fmt.Sprintf("the formula in %s has no saved value; open the workbook in a spreadsheet, and save it again", name)}
+	if kind, _ := s.book.GetCellType(s.name, name); kind == excelize.CellTypeFormula { // Its value is a text, perhaps really the empty one.
+		if text, err := s.book.CalcCellValue(s.name, name); text == "" || err != nil {
+			return 0, nil
+		}
+	}
+	return 0, &textin.LineError{Line: line, Column: column, Message: fmt.Sprintf("the formula in %s has no saved value; open the workbook in a spreadsheet, and save it again", name)}
 }
 
 // shortest gives back 0.33 for what a spreadsheet stores, 0.33000000000000002, since its digits say how it was rounded.

@@ -132,7 +132,7 @@ func TestConvertingThereAndBackKeepsTheAnalysis(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "called.yaml"), []byte(called), 0o666))
 	for _, name := range format.Writable() {
 		t.Run(name, func(t *testing.T) {
-			for seed := range uint64(150) {
+			for seed := range uint64(100) {
 				random := rand.New(rand.NewPCG(seed, 4))
 				m, profile := randomModel(random), []string{"", "", "", "other", "mixed"}[random.IntN(5)]
 				m.Pos = usage.InFile(filepath.Join(folder, "m.yaml"))

@@ -93,9 +93,9 @@ func (o Output) writer() (writer, error) {
 			return w, nil
 		}
 	}
-	known := "the formats are " + strings.Join(Writable(), ", ")
+	known := strings.Join(Writable(), ", ")
 	if o.Format != "" {
-		return writer{}, fmt.Errorf("there is no format %q to write%s", o.Format, suggest.Hint(o.Format, slices.Values(Writable()), known))
+		return writer{}, fmt.Errorf("there is no format %q to write%s", o.Format, suggest.Hint(o.Format, slices.Values(Writable()), "the formats are "+known))
 	}
 	return writer{}, fmt.Errorf("the extension of %s names no format that can be written; choose one with --format: %s", o.Path, known)
 }

@@ -99,7 +99,7 @@ func (g *graph) read(attrs []*ast.Attr) attributes {
 		g.places.find(attr.Key)
 		g.places.find(attr.Val)
 		switch key := g.shown(attr.Key); key {
-		case "label", "xlabel", "shape", "style", "peripheries", "dir", "stimulus", "probability", "prob", "p", "weight", "labels", "mean_length":
+		case "label", "xlabel", "class", "shape", "style", "peripheries", "dir", "stimulus", "probability", "prob", "p", "weight", "labels", "mean_length":
 			read[key] = g.shown(attr.Val)
 		}
 	}

@@ -99,10 +99,14 @@ func (g *graph) fill(m *usage.Model) {
 			m.Problems.Errorf(m.Pos, "mean_length is %q; it must be a number", text)
 		}
 	}
+	if g.nodes[0].attributes["class"] == "start" && g.nodes[0].isMarker() {
+		g.undraw(&m.Problems)
+	}
 	// A node with no edges is a title or a legend, unless it is marked as an end.
 	g.nodes = slices.DeleteFunc(g.nodes, func(n *node) bool { return n.in == nil && n.out == nil && !n.isMarkedEnd() })
 	g.nameNodes()
 	if start := g.start(m); start != nil {
+		g.nameNodes() // A marker that is gone leaves its name free.
 		m.Start = start.name
 	}
 	// In a Markov chain, a state with only a loop is an end, but not where the ends are said in another way.
@@ -117,6 +121,20 @@ func (g *graph) fill(m *usage.Model) {
 			m.Ends = append(m.Ends, n.name)
 		}
 		m.States = append(m.States, state)
+	}
+}
+
+// undraw reads the conventions of Sojourn's own drawings.
+func (g *graph) undraw(problems *usage.Problems) {
+	const remedy = "for the model itself, write DOT with sojourn convert"
+	problems.Warnf(g.nodes[0].pos, "this is a drawing, which rounds probabilities, shortens names and has no mean length; %s", remedy)
+	g.attributes["labels"] = asWeights
+	for _, e := range g.edges {
+		if strings.HasSuffix(e.label(), "]") || e.attributes["style"] == "dashed" && strings.HasPrefix(e.label(), "return, ") {
+			problems.Errorf(e.pos, "a drawing's guards and calls cannot be read back; %s", remedy)
+		} else if e.attributes["style"] == "dashed" || e.from.attributes["shape"] == "diamond" {
+			e.attributes = e.with(attributes{"stimulus": ""})
+		}
 	}
 }
 
@@ -148,10 +166,11 @@ func saysStart(text string) bool {
 // isMarker reports whether a node is only the tail of the arrow that points at the start.
 func (n *node) isMarker() bool {
 	label, labelled := n.attributes["label"]
-	blank := label == "" && (labelled || n.id == "")
+	blank := labelled && label == ""
 	shape := strings.ToLower(n.attributes["shape"])
 	bare := shape == "none" || shape == "plaintext" || shape == "plain"
-	return n.in == nil && n.out != nil && (shape == "point" || strings.Contains(n.attributes["style"], "invis") || blank || bare && saysStart(n.name))
+	unseen := shape == "point" || strings.Contains(n.attributes["style"], "invis") || blank && (bare || saysStart(n.id))
+	return n.in == nil && n.out != nil && (unseen || n.id == "" || bare && saysStart(n.name))
 }
 
 // start finds where a use begins, and takes out a marker that is no state.

@@ -69,7 +69,7 @@ func Model(m *usage.Model, to Target) (*Graph, usage.Problems, error) {
 		lost = append(lost, census.LeftOut(to.Holds&Profiles, "a flat chain")...)
 	}
 	lost = append(lost, census.LeftOut(lacks&^shape, to.Name)...)
-	g.respell(to, &lost)
+	g.Respell(to, &lost)
 	return g, lost, nil
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/sojourn/sojourn/usage"
 )
 
-// respell gives states and stimuli names that the format can spell, and keeps different names different.
-func (g *Graph) respell(to Target, lost *usage.Problems) {
+// Respell gives states and stimuli names that the format can spell, and keeps different names different.
+func (g *Graph) Respell(to Target, lost *usage.Problems) {
 	var states, stimuli speller
 	for s := range g.States {
 		state := &g.States[s]

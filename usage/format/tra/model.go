@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sojourn/sojourn/internal/digraph"
 	"github.com/sojourn/sojourn/usage"
 )
 
@@ -37,7 +38,7 @@ func (p *parser) model(open func(string) (io.ReadCloser, error)) (*usage.Model, 
 	if err := readBeside(m, names, open); err != nil {
 		return nil, err
 	}
-	arcs, next := make([]usage.Arc, len(p.transitions)), slices.Clone(first)
+	arcs, targets, next := make([]usage.Arc, len(p.transitions)), make([]int32, len(p.transitions)), slices.Clone(first)
 	for _, t := range p.transitions {
 		arc := usage.Arc{Do: names[t.to], To: names[t.to], Weight: usage.Weigh(t.p), Pos: p.file.At(int(t.line), 0)}
 		if t.action != usage.None {
@@ -45,7 +46,7 @@ func (p *parser) model(open func(string) (io.ReadCloser, error)) (*usage.Model, 
 				arc.Do = ""
 			}
 		}
-		arcs[next[t.from]] = arc
+		arcs[next[t.from]], targets[next[t.from]] = arc, t.to
 		next[t.from]++
 	}
 	for s, name := range names {
@@ -53,8 +54,19 @@ func (p *parser) model(open func(string) (io.ReadCloser, error)) (*usage.Model, 
 			addState(m, name, slices.Clip(arcs[first[s]:first[s+1]]))
 		}
 	}
-	m.OpenEnded = len(m.Ends) == 0
+	m.OpenEnded = strands(digraph.Graph{First: first, To: targets})
 	return m, nil
+}
+
+// strands reports whether some state reaches no absorbing one.
+func strands(g digraph.Graph) bool {
+	var absorbing []int32
+	for s := range int32(g.Nodes()) {
+		if !slices.ContainsFunc(g.To[g.First[s]:g.First[s+1]], func(to int32) bool { return to != s }) {
+			absorbing = append(absorbing, s)
+		}
+	}
+	return slices.Contains(g.Reversed().Reach(absorbing...), false)
 }
 
 func addState(m *usage.Model, name string, arcs []usage.Arc) {

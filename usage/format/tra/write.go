@@ -15,18 +15,19 @@ import (
 // Write writes a model's transitions as PRISM does, with the start as state 0
 // and the stimuli as actions. It returns what the format cannot hold.
 func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
-	g, lost, err := fit.Model(m, fit.Target{Name: "a .tra file", OpenEnded: true, Stimulus: func(name string) string {
-		if name == Silent {
-			return "silent"
-		} else if n, err := strconv.Atoi(name); err == nil && n >= 0 && strconv.Itoa(n) == name {
-			return name // It may be its target's number, and need no action.
-		}
-		return action(name)
-	}})
+	target := fit.Target{Name: "a .tra file", OpenEnded: true}
+	g, lost, err := fit.Model(m, target)
 	if err != nil {
 		return nil, err
 	}
-	var unnamed, undrawn, silent, numeric fit.Tally
+	// Without an action, the reader takes the target's number for the stimulus.
+	actions := slices.ContainsFunc(g.States, func(s fit.State) bool {
+		return slices.ContainsFunc(s.Arcs, func(a fit.Arc) bool { return a.Do != strconv.Itoa(int(a.To)) })
+	})
+	if target.Stimulus = action; actions {
+		g.Respell(target, &lost)
+	}
+	var unnamed, undrawn, silent fit.Tally
 	var text []byte
 	transitions := 0
 	for s, state := range g.States {
@@ -55,17 +56,13 @@ func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
 			case arc.Do == "":
 				silent.Add(arc.Pos, "a silent arc has the action %s; other tools will count it as a step", Silent)
 				text = append(text, " "+Silent...)
-			case arc.Do == to:
-			case arc.Do[0] <= '9':
-				numeric.Add(arc.Pos, "a .tra file cannot spell the stimulus %q, so it is renamed %q", arc.Do, action(arc.Do))
-				fallthrough
-			default:
-				text = append(text, " "+action(arc.Do)...)
+			case actions:
+				text = append(text, " "+arc.Do...)
 			}
 			text, transitions = append(text, '\n'), transitions+1
 		}
 	}
-	for _, tally := range []fit.Tally{unnamed, undrawn, silent, numeric} {
+	for _, tally := range []fit.Tally{unnamed, undrawn, silent} {
 		tally.Report(&lost)
 	}
 	if _, err = fmt.Fprintf(w, "%d %d\n", len(g.States), transitions); err == nil {
@@ -76,7 +73,7 @@ func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
 
 // action returns the nearest of PRISM's identifiers.
 func action(name string) string {
-	if name = fit.Identifier(name); name[0] <= '9' {
+	if name = fit.Identifier(name); name[0] <= '9' || name == Silent {
 		return "_" + name
 	}
 	return name
