@@ -1,0 +1,65 @@
+package eventlog
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/sojourn/sojourn/internal/textin"
+)
+
+// readTable reads rows under a header, from separated text or a workbook.
+func (c *collector) readTable(format string, open func(textin.FindHeader) (*textin.Table, error)) error {
+	var found columns
+	var widest []string // the likeliest header, for the message if none will do
+	table, err := open(func(rows [][]string) int {
+		for i, row := range rows {
+			var err error
+			if found, err = c.findColumns(row); err == nil {
+				return i
+			} else if filled(row) > filled(widest) {
+				widest = slices.Clone(row)
+			}
+		}
+		return -1
+	})
+	if errors.Is(err, textin.ErrNoHeader) && len(widest) > 1 {
+		_, err = c.findColumns(widest)
+	} else if errors.Is(err, textin.ErrNoHeader) {
+		err = errors.New("this is not a log that can be read: a table with a header, JSON lines, XES, or an access log in common or combined format")
+	}
+	if err != nil {
+		return err
+	}
+	if found, err = c.findColumns(slices.Clone(table.Header.Cells)); err != nil {
+		return err
+	}
+	c.file.Format = format
+	found.describe(&c.file)
+	var e entry
+	for row, err := range table.Rows {
+		if err != nil {
+			return err
+		}
+		switch found.fill(&e, &row); {
+		case len(row.Cells) > len(found.header) && filled(row.Cells[len(found.header):]) > 0:
+			err = c.skip(LongRow, row.Line, "") // A separator in a cell has moved the rest along.
+		case e.event == c.file.Event && slices.Equal(row.Cells, found.header):
+			err = c.skip(Header, row.Line, "")
+		default:
+			err = c.add(&e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}

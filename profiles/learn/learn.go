@@ -1,0 +1,159 @@
+// Package learn makes a usage model from the cases of a log, or finds the
+// weights under which a written model explains them best.
+package learn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sojourn/sojourn/profiles/eventlog"
+	"github.com/sojourn/sojourn/usage"
+)
+
+// Limits on what [Model] learns.
+const (
+	MaxOrder = 10
+	MaxArcs  = 2_000_000
+	// Left to choose, it tries orders up to MaxTriedOrder that have at most MaxTriedArcs.
+	MaxTriedOrder = 4
+	MaxTriedArcs  = 50_000
+)
+
+// Options says what model to make.
+type Options struct {
+	// Order is how many events a state remembers. If it is 0, held-out likelihood decides.
+	Order int
+	// Takes gives each arc the mean time since the event before it.
+	Takes bool
+}
+
+// Learned is a model, and how it came about.
+type Learned struct {
+	Model *usage.Model     `json:"-"`
+	Log   eventlog.Summary `json:"log"`
+	Order int              `json:"order"`
+	// Tried is empty if the order was given, or there were too few cases to hold some out.
+	Tried   []Trial `json:"tried,omitempty"`
+	States  int     `json:"states"`
+	Arcs    int     `json:"arcs"`
+	Stimuli int     `json:"stimuli"`
+}
+
+// Model makes a model whose weights are the log's counts. Its mean length, and
+// the mean visits of each stimulus, are therefore the log's.
+func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, error) {
+	switch {
+	case options.Order < 0 || options.Order > MaxOrder:
+		return nil, fmt.Errorf("the order must be from 1 to %d", MaxOrder)
+	case options.Takes && !log.Timed:
+		return nil, errors.New("--takes needs times, and the log has none; name their column with --time")
+	}
+	orders := []*counts{newCounts(max(options.Order, 1))}
+	for order := 2; options.Order == 0 && order <= MaxTriedOrder; order++ {
+		orders = append(orders, newCounts(order))
+	}
+	summary, err := log.Each(ctx, func(c eventlog.Case) error {
+		for i, n := range orders {
+			if i > 0 && !n.add(c, MaxTriedArcs) {
+				orders = slices.Delete(orders, i, len(orders))
+				break
+			} else if i == 0 && !n.add(c, MaxArcs) {
+				return fmt.Errorf("the model passes the limit of %d arcs; use a lower --order, or a column with fewer different events", MaxArcs)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	learned, best := &Learned{Log: summary, Stimuli: len(log.Kinds)}, 0
+	if options.Order == 0 {
+		learned.Tried, best = choose(orders, len(log.Kinds))
+	}
+	n := orders[best]
+	learned.Model, learned.Order = n.model(log.Kinds, options.Takes), n.order
+	learned.States, learned.Arcs = len(n.states)+1, len(n.arcs)
+	return learned, nil
+}
+
+// leaving stands for an event where a case ends.
+const leaving = -1
+
+// counts is a chain of one order. A state is the latest events, or all of them
+// early in a case. State 0 is the start.
+type counts struct {
+	order      int
+	states     []history
+	stateIndex map[history]int32
+	arcs       []arc
+	arcIndex   map[uint64]int32
+}
+
+// history is events, the latest first, each plus 1 so that 0 is none.
+type history [MaxOrder]int32
+
+type arc struct {
+	from, event, to int32
+	taken           [folds]int // by the cases of each fold
+	waited          float64    // nanoseconds in all
+}
+
+func (a *arc) total() (n int) {
+	for _, taken := range a.taken {
+		n += taken
+	}
+	return n
+}
+
+func newCounts(order int) *counts {
+	return &counts{order: order, states: []history{{}}, stateIndex: map[history]int32{}, arcIndex: map[uint64]int32{}}
+}
+
+// add counts a case, unless that takes more than so many arcs.
+func (n *counts) add(c eventlog.Case, most int) (fits bool) {
+	state, fold := int32(0), c.Lot%folds
+	for i, event := range c.Events {
+		a := n.arc(state, event)
+		a.taken[fold]++
+		a.waited += float64(uint64(c.Times[i] - c.Times[max(i-1, 0)]))
+		if state = a.to; len(n.arcs) > most {
+			return false
+		}
+	}
+	n.arc(state, leaving).taken[fold]++
+	return len(n.arcs) <= most
+}
+
+func (n *counts) arc(from, event int32) *arc {
+	key := uint64(from)<<32 | uint64(uint32(event))
+	i, known := n.arcIndex[key]
+	if !known {
+		i = int32(len(n.arcs))
+		n.arcIndex[key], n.arcs = i, append(n.arcs, arc{from: from, event: event, to: n.after(from, event)})
+	}
+	return &n.arcs[i]
+}
+
+func (n *counts) after(from, event int32) int32 {
+	if event == leaving {
+		return usage.None
+	}
+	h := history{event + 1}
+	copy(h[1:n.order], n.states[from][:])
+	state, known := n.stateIndex[h]
+	if !known {
+		state = int32(len(n.states))
+		n.stateIndex[h], n.states = state, append(n.states, h)
+	}
+	return state
+}
+
+// sortedArcs returns the arcs in an order that does not depend on the log's.
+func (n *counts) sortedArcs() []arc {
+	return slices.SortedFunc(slices.Values(n.arcs), func(a, b arc) int {
+		return cmp.Or(slices.Compare(n.states[a.from][:], n.states[b.from][:]), cmp.Compare(b.total(), a.total()), cmp.Compare(a.event, b.event))
+	})
+}
