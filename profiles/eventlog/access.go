@@ -11,7 +11,7 @@ func (c *collector) readAccess(text io.Reader) error {
 	if c.Case != "" || c.Event != "" || c.Time != "" {
 		return errors.New("an access log has no named columns; leave out --case, --event and --time")
 	}
-	c.file = Layout{File: c.file.File, Format: "access log", Visitor: "address and agent", Event: "request", Time: "time"}
+	c.file = Layout{File: c.file.File, Format: AccessLog, Visitor: "address and agent", Event: "request", Time: "time"}
 	var e entry
 	return lines(text, func(line int, item []byte) error {
 		if !parseAccess(string(item), &e) {

@@ -20,7 +20,7 @@ func (c *collector) readJSON(text io.Reader, head []byte, each items) error {
 	if err != nil {
 		return err
 	}
-	c.file.Format, f.learning, f.index = "JSON", false, map[string]int{}
+	c.file.Format, f.learning, f.index = JSON, false, map[string]int{}
 	found.describe(&c.file)
 	for _, i := range []int{found.owner, found.event, found.time, found.date, found.stage, found.method, found.address, found.agent, found.user} {
 		if i >= 0 {

@@ -52,7 +52,7 @@ func (c *collector) readText(raw io.Reader) error {
 	}
 	switch head = bytes.TrimSpace(head); {
 	case len(head) == 0: // A log that has just been rotated.
-		c.file.Format = "empty"
+		c.file.Format = Empty
 		return nil
 	case head[0] == '<':
 		return c.readXES(text)
@@ -63,7 +63,7 @@ func (c *collector) readText(raw io.Reader) error {
 	case opensWith(head, func(line string) bool { return len(line) > 1 && line[0] == '{' && (line[1] == '"' || line[1] == ' ') }):
 		return c.readJSON(text, head, lines)
 	}
-	return c.readTable("table", func(find textin.FindHeader) (*textin.Table, error) { return textin.ReadTable(text, find) })
+	return c.readTable(Table, func(find textin.FindHeader) (*textin.Table, error) { return textin.ReadTable(text, find) })
 }
 
 // opensWith reports whether one of the first lines passes a test. The very first may be cut, or a banner.

@@ -25,13 +25,26 @@ type Summary struct {
 // Layout is a file's format, and the columns that were taken from it.
 type Layout struct {
 	File   string `json:"file"`
-	Format string `json:"format"`
+	Format Format `json:"format"`
 	Case   string `json:"case,omitempty"`
 	// Visitor is what tells users apart where there is no case column.
 	Visitor string `json:"visitor,omitempty"`
 	Event   string `json:"event"`
 	Time    string `json:"time,omitempty"`
 }
+
+// Format is a kind of log.
+type Format string
+
+// The formats.
+const (
+	Table     Format = "table"
+	Workbook  Format = "workbook"
+	JSON      Format = "JSON"
+	XES       Format = "XES"
+	AccessLog Format = "access log"
+	Empty     Format = "empty"
+)
 
 // Folding says what was done to the paths of requests. The counts are of rows.
 type Folding struct {

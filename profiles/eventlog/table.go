@@ -8,7 +8,7 @@ import (
 )
 
 // readTable reads rows under a header, from separated text or a workbook.
-func (c *collector) readTable(format string, open func(textin.FindHeader) (*textin.Table, error)) error {
+func (c *collector) readTable(format Format, open func(textin.FindHeader) (*textin.Table, error)) error {
 	var found columns
 	var widest []string // the likeliest header, for the message if none will do
 	table, err := open(func(rows [][]string) int {

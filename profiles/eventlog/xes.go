@@ -25,7 +25,7 @@ type xesReader struct {
 }
 
 func (c *collector) readXES(text io.Reader) error {
-	c.file = Layout{File: c.file.File, Format: "XES", Case: cmp.Or(c.Case, "trace"), Event: cmp.Or(c.Event, xesName)}
+	c.file = Layout{File: c.file.File, Format: XES, Case: cmp.Or(c.Case, "trace"), Event: cmp.Or(c.Event, xesName)}
 	x := xesReader{collector: c, timeKey: cmp.Or(c.Time, "time:timestamp"), traces: map[string]int{}}
 	decoder := xml.NewDecoder(text)
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }

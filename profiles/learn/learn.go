@@ -35,6 +35,7 @@ type Learned struct {
 	Model *usage.Model     `json:"-"`
 	Log   eventlog.Summary `json:"log"`
 	Order int              `json:"order"`
+	Given bool             `json:"order_given"`
 	// Tried is empty if the order was given, or there were too few cases to hold some out.
 	Tried   []Trial `json:"tried,omitempty"`
 	States  int     `json:"states"`
@@ -69,7 +70,7 @@ func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, e
 	if err != nil {
 		return nil, err
 	}
-	learned, best := &Learned{Log: summary, Stimuli: len(log.Kinds)}, 0
+	learned, best := &Learned{Log: summary, Given: options.Order > 0, Stimuli: len(log.Kinds)}, 0
 	if options.Order == 0 {
 		learned.Tried, best = choose(orders, len(log.Kinds))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sojourn/sojourn/usage"
 )
@@ -27,8 +28,24 @@ func (f *Fit) AddProfile(name string) error {
 		} else if model == f.model || len(profile.States) > 0 {
 			model.Profiles = append(model.Profiles, profile)
 		}
+		if model != f.model && len(profile.States) > 0 {
+			f.Notes.Warnf(model.Pos, "a called model keeps its weights until its own file has the profile; add this under its profiles:  %s", inOneLine(profile))
+		}
 	}
 	return nil
+}
+
+// inOneLine returns a profile as YAML.
+func inOneLine(profile usage.Profile) string {
+	var states []string
+	for _, state := range profile.States {
+		var arcs []string
+		for _, arc := range state.Arcs {
+			arcs = append(arcs, fmt.Sprintf("%q: %s", arc.Name, arc.Weight))
+		}
+		states = append(states, fmt.Sprintf("%q: {%s}", state.State, strings.Join(arcs, ", ")))
+	}
+	return fmt.Sprintf("%q: {%s}", profile.Name, strings.Join(states, ", "))
 }
 
 func stateWeights(state *usage.State, weights []float64) usage.StateWeights {
