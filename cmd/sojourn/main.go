@@ -54,6 +54,7 @@ func rootCommand() *cobra.Command {
 		runCommand(),
 		reportCommand(),
 		drawCommand(),
+		learnCommand(),
 		convertCommand(),
 		layoutCommand(),
 	)
