@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -95,6 +96,9 @@ func (p *Printer) Learned(l *learn.Learned) {
 		p.Line("order     %d, since there are too few cases to choose by held-out likelihood (--order)", l.Order)
 	default:
 		p.Line("order     %d, by held-out likelihood (--order); bits an event: %s", l.Order, strings.Join(scores, ", "))
+	}
+	if i := slices.IndexFunc(l.Tried, func(t learn.Trial) bool { return t.TooLarge }); i >= 0 {
+		p.Line("          order %d predicts better, but its %s are more than twice --max-pages", l.Tried[i].Order, Counted(l.Tried[i].States, "state"))
 	}
 	p.Line("model     %s, %s; mean length %.5g", Counted(l.States, "state"), Counted(l.Arcs, "arc"), float64(l.Log.Events)/float64(l.Log.Cases))
 }

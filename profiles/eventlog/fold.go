@@ -13,92 +13,90 @@ import (
 // A place in a path with more shared words than this holds values, not routes.
 const manyWords = 50
 
-// folder decides which words of the paths stay.
-type folder struct {
-	minVisitors, minRequests int
-	routeWords               map[string]bool
-}
-
 // fold gives each page its kind. It folds what could identify a person, and
 // then, if there are too many pages to read, the words with the fewest requests.
 func (s *site) fold(pages []*page) *Folding {
-	f := folder{minVisitors: cmp.Or(s.minVisitors, max(len(s.visitors)/visitorsForEach, 2)), routeWords: map[string]bool{}}
-	for _, w := range strings.Fields(routeWords) {
-		f.routeWords[w] = true
+	report := &Folding{MinVisitors: cmp.Or(s.minVisitors, max(len(s.visitors)/visitorsForEach, 2)), MaxPages: s.maxPages}
+	for _, p := range pages {
+		p.folded = slices.Clone(p.segments)
 	}
-	report := &Folding{MinVisitors: f.minVisitors, MaxPages: s.maxPages}
-	groups, total := f.group(pages), 0
-	private := make([][]string, len(pages))
-	for i, p := range pages {
-		if total, private[i] = total+p.requests, slices.Clone(p.folded); p.shapes != nil {
+	foldAt(pages, 0, newPrivacy(report.MinVisitors).keeps)
+	for _, p := range pages {
+		if p.shapes != nil {
 			report.IDs += p.requests
 		}
 		if p.personal || !slices.Equal(p.folded, p.segments) {
 			report.Rare += p.requests
 		}
+		p.segments = slices.Clone(p.folded)
 	}
-	for len(groups) > s.maxPages && f.minRequests <= total {
-		f.minRequests += 1 + f.minRequests/8
-		groups = f.group(pages)
-	}
-	for i, p := range pages {
-		if !slices.Equal(p.folded, private[i]) {
-			report.Small += p.requests
-		}
+	groups := groupBy(pages, (*page).template)
+	for total := requestsOf(pages); len(groups) > s.maxPages && report.MinRequests <= total; groups = groupBy(pages, (*page).template) {
+		report.MinRequests += 1 + report.MinRequests/16
+		shrink(pages, report.MinRequests)
 	}
 	for _, group := range groups {
 		kind := kindOfPages(group)
 		for _, p := range group {
-			p.kind = kind
+			if p.kind = kind; !slices.Equal(p.folded, p.segments) {
+				report.Small += p.requests
+			}
 		}
 	}
-	report.MinRequests, report.Pages = f.minRequests, len(groups)
+	report.Pages = len(groups)
 	return report
 }
 
-// group folds the pages, and returns those that have become the same.
-func (f *folder) group(pages []*page) map[string][]*page {
-	for _, p := range pages {
-		p.folded = append(p.folded[:0], p.segments...)
-	}
-	f.foldAt(pages, 0)
+func (p *page) template() string { return p.method + "/" + strings.Join(p.folded, "/") }
+
+func groupBy(pages []*page, key func(*page) string) map[string][]*page {
 	groups := map[string][]*page{}
 	for _, p := range pages {
-		// To save room, a name stands for all the folded parts that end a path.
-		for i := len(p.folded) - 1; f.minRequests > 0 && i >= 0 && p.folded[i][0] == '{'; i-- {
-			if p.folded[i] == anyName {
-				p.folded = p.folded[:i+1]
-			}
-		}
-		key := p.method + "/" + strings.Join(p.folded, "/")
-		groups[key] = append(groups[key], p)
+		k := key(p)
+		groups[k] = append(groups[k], p)
 	}
 	return groups
 }
 
+// shrink folds the words that have too few requests with one method. A name
+// then stands for all the folded parts that end a path.
+func shrink(pages []*page, minRequests int) {
+	for _, p := range pages {
+		p.folded = append(p.folded[:0], p.segments...)
+	}
+	for _, group := range groupBy(pages, func(p *page) string { return p.method }) {
+		foldAt(group, 0, func(_ string, words map[string][]*page) func(string) bool {
+			return func(word string) bool { return requestsOf(words[word]) >= minRequests }
+		})
+	}
+	for _, p := range pages {
+		for i := len(p.folded) - 1; i >= 0 && p.folded[i][0] == '{'; i-- {
+			if p.folded[i] == anyName {
+				p.folded = p.folded[:i+1]
+			}
+		}
+	}
+}
+
+// keeper says which words stay at one place in a path, given the word before and the pages that have each.
+type keeper func(before string, words map[string][]*page) func(word string) bool
+
 // foldAt folds one place in pages that are the same up to it, and then the
 // next. So /users/ann/cart and /users/bob/cart count together for "cart".
-func (f *folder) foldAt(pages []*page, depth int) {
-	bySegment := map[string][]*page{}
-	for _, p := range pages {
-		if depth < len(p.folded) {
-			bySegment[p.folded[depth]] = append(bySegment[p.folded[depth]], p)
-		}
+func foldAt(pages []*page, depth int, keeps keeper) {
+	pages = slices.DeleteFunc(slices.Clone(pages), func(p *page) bool { return len(p.folded) <= depth })
+	if len(pages) == 0 {
+		return
 	}
-	shared, sharedWords, total := map[string]bool{}, 0, requestsOf(pages)
-	for segment, group := range bySegment {
-		if shared[segment] = f.isShared(group); shared[segment] {
-			sharedWords++
-		}
+	words, before := groupBy(pages, func(p *page) string { return p.folded[depth] }), ""
+	if depth > 0 {
+		before = pages[0].folded[depth-1]
 	}
-	people := depth > 0 && holdsPeople(pages[0].folded[depth-1])
+	stays := keeps(before, words)
 	var rest []*page
-	for segment, group := range bySegment {
-		requests := requestsOf(group)
-		harmless := strings.HasPrefix(segment, anyID) || f.isRouteWord(segment) || shared[segment] &&
-			!people && !strings.ContainsAny(segment[:1], "~@") && (sharedWords <= manyWords || requests*10 >= total || f.minVisitors == 1)
-		if harmless && requests >= f.minRequests && segment != anyName {
-			f.foldAt(group, depth+1)
+	for word, group := range words {
+		if word != anyName && stays(word) {
+			foldAt(group, depth+1, keeps)
 		} else {
 			rest = append(rest, group...)
 		}
@@ -106,12 +104,42 @@ func (f *folder) foldAt(pages []*page, depth int) {
 	for _, p := range rest {
 		p.folded[depth] = anyName
 	}
-	if len(rest) > 0 {
-		f.foldAt(rest, depth+1)
+	foldAt(rest, depth+1, keeps)
+}
+
+// privacy keeps only the words that are unlikely to be anybody's own.
+type privacy struct {
+	minVisitors int
+	routeWords  map[string]bool
+}
+
+func newPrivacy(minVisitors int) *privacy {
+	f := &privacy{minVisitors, map[string]bool{}}
+	for _, w := range strings.Fields(routeWords) {
+		f.routeWords[w] = true
+	}
+	return f
+}
+
+func (f *privacy) keeps(before string, words map[string][]*page) func(string) bool {
+	shared, total := map[string]bool{}, 0
+	for word, group := range words {
+		if total += requestsOf(group); f.isShared(group) {
+			shared[word] = true
+		}
+	}
+	return func(word string) bool {
+		switch {
+		case strings.HasPrefix(word, anyID) || f.isRouteWord(word):
+			return true
+		case !shared[word] || holdsPeople(before) || word[0] == '~' || word[0] == '@':
+			return false
+		}
+		return len(shared) <= manyWords || 10*requestsOf(words[word]) >= total || f.minVisitors == 1
 	}
 }
 
-func (f *folder) isRouteWord(segment string) bool {
+func (f *privacy) isRouteWord(segment string) bool {
 	if ending := path.Ext(segment); isFormat(ending) || ending == ".php" {
 		segment = strings.TrimSuffix(segment, ending)
 	}
@@ -119,7 +147,7 @@ func (f *folder) isRouteWord(segment string) bool {
 	return f.routeWords[segment] || f.routeWords[strings.TrimSuffix(segment, "s")]
 }
 
-func (f *folder) isShared(pages []*page) bool {
+func (f *privacy) isShared(pages []*page) bool {
 	var visitors []uint64
 	for _, p := range pages {
 		for _, v := range p.visitors {

@@ -91,7 +91,11 @@ func fits(pattern, segment string) bool {
 // visit counts a request. It folds ids at once, so that memory does not grow
 // with them. Names is what the one who asked is known by.
 func (s *site) visit(r request, visitor uint64, names ...string) (p *page, fresh bool) {
+	const deepest = 32
 	segments, personal := r.segments(), false
+	if len(segments) > deepest {
+		segments = append(segments[:deepest], "0")
+	}
 	seen := make([]shape, 0, 16)
 	s.key = append(s.key[:0], r.method...)
 	for i, segment := range segments {

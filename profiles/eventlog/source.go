@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/sojourn/sojourn/internal/sheetin"
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
 )
@@ -35,7 +36,11 @@ func (c *collector) read(source Source) error {
 		}
 		raw = bufio.NewReaderSize(unzipped, 64<<10)
 	}
-	err = c.readText(raw)
+	if magic, _ := raw.Peek(4); string(magic) == "PK\x03\x04" || string(magic) == "\xd0\xcf\x11\xe0" { // Or an older workbook, for its message.
+		err = c.readTable(Workbook, func(find textin.FindHeader) (*textin.Table, error) { return sheetin.ReadTable(raw, find, "log") })
+	} else {
+		err = c.readText(raw)
+	}
 	c.summary.Files = append(c.summary.Files, c.file)
 	return err
 }

@@ -72,7 +72,11 @@ func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, e
 	}
 	learned, best := &Learned{Log: summary, Given: options.Order > 0, Stimuli: len(log.Kinds)}, 0
 	if options.Order == 0 {
-		learned.Tried, best = choose(orders, len(log.Kinds))
+		mostStates := MaxArcs
+		if summary.Paths != nil { // The pages were folded so that the model can be read.
+			mostStates = 2 * summary.Paths.MaxPages
+		}
+		learned.Tried, best = choose(orders, len(log.Kinds), mostStates)
 	}
 	n := orders[best]
 	learned.Model, learned.Order = n.model(log.Kinds, options.Takes), n.order

@@ -19,10 +19,12 @@ type Trial struct {
 	States int `json:"states"`
 	// Bits is the mean of -log₂ P over the events and the ends of held-out cases.
 	Bits float64 `json:"bits_per_event"`
+	// TooLarge marks an order that predicts better, but gives a site more than twice as many states as it may have pages.
+	TooLarge bool `json:"too_large,omitzero"`
 }
 
-// choose returns the index of the lowest order that no higher one clearly beats.
-func choose(orders []*counts, kinds int) (tried []Trial, best int) {
+// choose returns the index of the lowest order that no higher one with at most so many states clearly beats.
+func choose(orders []*counts, kinds, mostStates int) (tried []Trial, best int) {
 	// How often each event comes, leaving first, is what the smoothing falls back on.
 	events, sizes := make([][folds]float64, kinds+1), make([]float64, folds)
 	for _, a := range orders[0].arcs {
@@ -43,14 +45,15 @@ func choose(orders []*counts, kinds int) (tried []Trial, best int) {
 	var bestBits []float64
 	for i, n := range orders {
 		bits := n.heldOut(base)
-		tried = append(tried, Trial{n.order, len(n.states) + 1, floats.Sum(bits) / total})
+		tried = append(tried, Trial{Order: n.order, States: len(n.states) + 1, Bits: floats.Sum(bits) / total})
 		var gains []float64
 		for fold := range bestBits {
 			if sizes[fold] > 0 {
 				gains = append(gains, (bestBits[fold]-bits[fold])/sizes[fold])
 			}
 		}
-		if gain := tried[best].Bits - tried[i].Bits; i == 0 || gain > max(leastGain, leastErrors*stat.StdErr(stat.StdDev(gains, nil), float64(used))) {
+		better := i > 0 && tried[best].Bits-tried[i].Bits > max(leastGain, leastErrors*stat.StdErr(stat.StdDev(gains, nil), float64(used)))
+		if tried[i].TooLarge = better && tried[i].States > mostStates; i == 0 || better && !tried[i].TooLarge {
 			best, bestBits = i, bits
 		}
 	}
