@@ -14,7 +14,7 @@ import (
 
 // summary returns a graph's start, its arcs with their probabilities, and its ends.
 func summary(body string) (string, error) {
-	if !strings.Contains(body, "graph {") {
+	if !strings.Contains(" "+body, " graph {") && !strings.Contains(body, "digraph") {
 		body = "digraph {" + body + "}"
 	}
 	m, err := dot.Read(strings.NewReader(body), "m.dot")
@@ -78,17 +78,18 @@ func TestGraphsAsPeopleDrawThem(t *testing.T) {
 
 func TestWhatIsWrongOrAmbiguousIsSaid(t *testing.T) {
 	for body, want := range map[string]string{
-		"a -> b [label=0] a -> c [label=1]":                      "could be a weight or part of the stimulus",
-		`a -> b [label="1/2"] a -> c [label="2/3"]`:              "add up to 1.16667, not 1",
-		"// a -> c\na -> b [label=0.5]\n a -> c [label=quit]":    `m.dot:3:7: this edge has no number`,
-		"\n/* a */ a -> b [p=0.5] a -> c [p=0.4]":                `m.dot:2:14: the probabilities of the edges from "a" add up to 0.9`,
-		"a -> b [weight=heavy]":                                  `"heavy" is not a weight`,
-		"\na -> -> b":                                            `m.dot:2:6: this is not valid DOT: "->" is not expected`,
-		"graph { a -- b }":                                       "undirected",
-		"digraph { a -> b } digraph { a -> c }":                  "2 graphs",
-		"a b":                                                    "no edges",
-		"i [shape=point] j [shape=point] i -> a j -> b a -> b":   "a second mark of a start",
-		`s [shape=point class=start] s->a a->b [label="1\n[x]"]`: "guards and calls cannot be read back",
+		"a -> b [label=0] a -> c [label=1]":                                     "could be a weight or part of the stimulus",
+		`a -> b [label="1/2"] a -> c [label="2/3"]`:                             "add up to 1.16667, not 1",
+		"// a -> c\na -> b [label=0.5]\n a -> c [label=quit]":                   `m.dot:3:7: this edge has no number`,
+		"\n/* a */ a -> b [p=0.5] a -> c [p=0.4]":                               `m.dot:2:14: the probabilities of the edges from "a" add up to 0.9`,
+		`a -> b [label="0:east"] a -> c [label="1:south"] b -> c [label="1.0"]`: `"0:east" could be`,
+		"a -> b [weight=heavy]":                                                 `"heavy" is not a weight`,
+		"\na -> -> b":                                                           `m.dot:2:6: this is not valid DOT: "->" is not expected`,
+		"graph { a -- b }":                                                      "undirected",
+		"digraph { a -> b } digraph { a -> c }":                                 "2 graphs",
+		"a b":                                                                   "no edges",
+		"i [shape=point] j [shape=point] i -> a j -> b a -> b":                  "a second mark of a start",
+		`s [shape=point class=start] s->a a->b [label="1\n[x]"]`:                "guards and calls cannot be read back",
 	} {
 		_, err := summary(body)
 		require.ErrorContains(t, err, want, body)

@@ -79,8 +79,7 @@ func newLabelling(g *graph, problems *usage.Problems) *labelling {
 	case most == count && everyChoice:
 		l.inLabels = true
 	case most == doubtful && everyChoice && !l.attributed && !weighed:
-		problems.Errorf(example.pos, "the number in the label %q could be a weight or part of the stimulus; say which with labels=%s or labels=%s at the top of the graph",
-			example.label(), asWeights, asStimuli)
+		l.doubt(example)
 	case most == count:
 		problems.Warnf(example.pos, "the number in the label %q is taken as part of the stimulus, since other edges have none; "+
 			"give each a number if they are weights, or else put labels=%s at the top of the graph", example.label(), asStimuli)
@@ -89,6 +88,11 @@ func newLabelling(g *graph, problems *usage.Problems) *labelling {
 		problems.Notef(g.edges[0].pos.At(0, 0), "the edges' weight attributes are taken as their weights, and 1 where there is none; remove them if they are only for the layout")
 	}
 	return l
+}
+
+func (l *labelling) doubt(e *edge) {
+	l.problems.Errorf(e.pos, "the number in the label %q could be a weight or part of the stimulus; say which with labels=%s or labels=%s at the top of the graph",
+		e.label(), asWeights, asStimuli)
 }
 
 // newSplitter returns what finds a number at either end of a label.
@@ -161,7 +165,15 @@ func (l *labelling) arcs(n *node) (arcs []usage.Arc) {
 		}
 		arcs = append(arcs, arc)
 	}
-	l.check(n, arcs)
+	// Choices numbered 0:east and 1:south add up to 1 by chance.
+	if l.addUp && !l.attributed && len(n.out) > 1 && !slices.ContainsFunc(n.out, func(e *edge) bool {
+		r := l.readings[e.label()]
+		return r.evidence != doubtful || r.text == ""
+	}) {
+		l.doubt(n.out[0])
+	} else {
+		l.check(n, arcs)
+	}
 	return arcs
 }
 
