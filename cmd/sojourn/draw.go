@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -65,8 +66,15 @@ func (f *drawFlags) draw(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	picture, err := graph.OfChain(cmd.Context(), chain, f.part)
-	if err != nil {
+	const remedy = "draw less with --arcs or --around, or write DOT"
+	options := f.part
+	if format == "svg" {
+		options.Refuse = layout.MaxEdges
+	}
+	picture, err := graph.OfChain(cmd.Context(), chain, options)
+	if errors.Is(err, graph.ErrTooLarge) {
+		return fmt.Errorf("%w; %s", err, remedy)
+	} else if err != nil {
 		return err
 	}
 	notes(cmd).Lines("", strings.Join(picture.Omissions, "\n"))
@@ -78,7 +86,7 @@ func (f *drawFlags) draw(cmd *cobra.Command, paths []string) error {
 		if format == "svg" {
 			svg, note, err := layOut(cmd.Context(), picture.DOT)
 			if err != nil {
-				return fmt.Errorf("%w; draw less with --arcs or --around, or write DOT", err)
+				return fmt.Errorf("%w; %s", err, remedy)
 			}
 			product = svg
 			notes(cmd).Lines("", note)

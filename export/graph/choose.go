@@ -77,7 +77,7 @@ func (v *view) trim(limit int, use []float64, pinned []int32) {
 		})
 		v.arcs, by = v.arcs[:limit], "nearest and "+by
 	} else {
-		v.arcs = v.grow(limit, use, pinned)
+		v.arcs, by = v.grow(limit, use, pinned), by+", going out from the start"
 		if !slices.ContainsFunc(v.arcs, func(arc int32) bool { return v.States[v.Arcs[arc].To].End }) {
 			if route := v.routeToEnd(); len(route) <= limit/3 {
 				v.arcs = v.grow(limit, use, slices.Concat(pinned, route))

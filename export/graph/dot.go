@@ -11,8 +11,8 @@ import (
 )
 
 const preamble = `digraph {
-  graph [rankdir=%s fontname=Helvetica fontsize=11 fontcolor="#56606e" pad=0.2 nodesep=0.3 ranksep=0.35]
-  node [shape=box style="rounded,filled" fontname=Helvetica fontsize=13 fontcolor="#1c2430" margin="0.2,0.09" height=0.45]
+  graph [rankdir=LR newrank=true fontname=Helvetica fontsize=11 fontcolor="#56606e" pad=0.2 nodesep=0.35 ranksep=0.4]
+  node [shape=box style="rounded,filled" fontname=Helvetica fontsize=13 fontcolor="#1c2430" margin="0.22,0.09" height=0.45]
   edge [fontname=Helvetica fontsize=10 fontcolor="#1c2430" arrowsize=0.7]
 `
 
@@ -29,7 +29,7 @@ func (v *view) picture(title string, colours *run) *Picture {
 	w := &writer{view: v, run: colours, shown: make([]bool, len(v.States))}
 	w.Omissions, w.drawn = v.omissions, make(map[int32]bool, len(v.arcs))
 	w.markShown()
-	w.printf(preamble, "LR")
+	w.out.WriteString(preamble)
 	w.states()
 	w.edges()
 	w.explainLeaving()

@@ -31,7 +31,7 @@ func (w *writer) edges() {
 		if stem != whole.arcs[0] {
 			stem = whole.arcs[0]
 			line, fill := whole.outcome.colours()
-			w.printf("  %s [shape=diamond style=filled label=\"\" width=0.22 height=0.22 color=%q fillcolor=%q class=%q]\n", whole.to, line, fill, whole.classes())
+			w.printf("  %s [shape=diamond style=filled label=\" \" fixedsize=true width=0.22 height=0.22 color=%q fillcolor=%q class=%q]\n", whole.to, line, fill, whole.classes())
 			w.edge(whole)
 			w.explain("Diamond: the reply picks the way on, with the probability that the model assumes.")
 		}
@@ -52,7 +52,7 @@ func (w *writer) plain(arc int32) edge {
 		e.name = "" // A table without stimuli names each arc after its target.
 	}
 	if a.Guarded() {
-		e.details = wrap("[" + cmp.Or(a.When, "if there is one to pick") + "]")
+		e.details = wrap("[" + cmp.Or(a.When, "if any to pick") + "]")
 		w.explain("[Guard]: probabilities are for when every arc of the state is enabled.")
 	}
 	if w.folded && a.Enters != a.To {
@@ -140,7 +140,7 @@ func (w *writer) returns() {
 		if w.drawn[arc] && !w.folded {
 			w.drawn[back] = true
 			line, _ := notRun.colours()
-			label := wrap("return, if called from " + w.States[a.From].Name)
+			label := wrap("return: " + w.Label(arc))
 			for _, end := range w.sectionOf(a.Enters).Ends {
 				w.printf("  %s -> %s [label=%s style=dashed arrowhead=empty color=%q class=%q]\n", StateClass(end), StateClass(a.To), quote(label...), line, ArcClass(back))
 			}

@@ -5,6 +5,7 @@ package graph
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,6 +19,9 @@ const (
 	KeptArcs  = 50
 )
 
+// ErrTooLarge is the error of a picture that [Options.Refuse] rules out.
+var ErrTooLarge = errors.New("the picture is too large")
+
 // Options says which part of a model to draw. With none, it is what can be read.
 type Options struct {
 	// Fold draws each call as one arc, without the model that it calls.
@@ -27,6 +31,8 @@ type Options struct {
 	// Around names a state, to draw only the arcs within Depth (or 1) of it.
 	Around string
 	Depth  int
+	// Refuse, if not 0, makes a picture of more arcs than this an [ErrTooLarge].
+	Refuse int
 }
 
 // Picture is a graph that is ready to be laid out.
@@ -60,7 +66,10 @@ func OfChain(ctx context.Context, chain *usage.Chain, options Options) (*Picture
 			return nil, err
 		}
 	}
-	if limit := v.fit(options.Arcs); len(v.arcs) > limit {
+	limit := v.fit(options.Arcs)
+	if arcs := min(len(v.arcs), limit); options.Refuse > 0 && arcs > options.Refuse {
+		return nil, fmt.Errorf("%w: %s, past the limit of %s", ErrTooLarge, text.Counted(arcs, "arc"), text.Count(options.Refuse))
+	} else if len(v.arcs) > limit {
 		v.trim(limit, expectedUse(ctx, chain), nil)
 	}
 	return v.picture(fmt.Sprintf("%s, profile %s", chain.Name, chain.Profile), nil), ctx.Err()

@@ -10,7 +10,7 @@ import (
 
 // Users' text is broken into lines of lineWidth characters, and clipped at mostText.
 const (
-	lineWidth = 32
+	lineWidth = 36
 	mostText  = 100
 )
 
@@ -28,13 +28,13 @@ func Probability(p float64) string {
 	}
 }
 
-// wrap returns a user's text as short lines, broken after a space or a slash if one is near.
+// wrap returns a user's text as short lines, broken between words where it can be.
 func wrap(s string) (lines []string) {
 	rest := []rune(text.Clip(s, mostText))
 	for len(rest) > lineWidth {
 		cut := lineWidth
 		for i := lineWidth; i > lineWidth/2; i-- {
-			if rest[i-1] == ' ' || rest[i-1] == '/' {
+			if strings.ContainsRune(" /-_", rest[i-1]) {
 				cut = i
 				break
 			}

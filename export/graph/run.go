@@ -35,10 +35,11 @@ func OfReport(r *reliability.Report) *Picture {
 		}
 	}
 	pinned = pinned[:min(len(pinned), KeptArcs/3)] // The rest of the room is for the ways to them.
+	onPath := make([]bool, v.Written)
 	for _, g := range r.Failures {
 		for _, arc := range slices.Backward(g.Path) {
-			if int(arc) < v.Written {
-				pinned = append(pinned, arc)
+			if int(arc) < v.Written && !onPath[arc] {
+				onPath[arc], pinned = true, append(pinned, arc)
 			}
 		}
 	}

@@ -8,8 +8,12 @@ import (
 	"github.com/sojourn/sojourn/usage"
 )
 
-// patience is how long a drawing waits to learn which arcs are used most.
-const patience = 2 * time.Second
+const (
+	// patience is how long a drawing waits to learn which arcs are used most.
+	patience = 2 * time.Second
+	// hopelessMoves are more than can be solved in that time.
+	hopelessMoves = 3_000_000
+)
 
 // expectedUse returns the mean number of times that a case takes each arc, or
 // nil if that is not to be had, or not soon.
@@ -17,7 +21,7 @@ func expectedUse(ctx context.Context, chain *usage.Chain) []float64 {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	c, err := chain.Unfold(ctx)
-	if err != nil {
+	if err != nil || len(c.To) > hopelessMoves {
 		return nil
 	}
 	solver, err := sparse.New(ctx, sparse.Chain{Start: c.Begin, First: c.First, To: c.To, P: c.P}, sparse.Options{Quick: true})

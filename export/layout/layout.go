@@ -21,8 +21,8 @@ import (
 // DefaultLimit leaves a drawing time to choose its arcs and still end within 10 s.
 const DefaultLimit = 7 * time.Second
 
-// MaxDOT is the size of the largest graph that is tried.
-const MaxDOT = 4 << 20
+// MaxEdges is about as many as the quickest method lays out within DefaultLimit.
+const MaxEdges = 10_000
 
 // Program lays out graphs by starting a command that calls [Serve].
 type Program struct {
@@ -36,11 +36,13 @@ type Program struct {
 // element, which can be a file or a part of a page, and a sentence as a note if
 // the best method was given up.
 func (p Program) SVG(ctx context.Context, dot []byte) (svg []byte, note string, err error) {
-	if len(dot) > MaxDOT {
-		return nil, "", fmt.Errorf("the graph is past the limit of %d MiB of DOT for a layout", MaxDOT>>20)
-	}
 	limit, began := cmp.Or(p.Limit, DefaultLimit), time.Now()
-	for _, m := range methods() {
+	for i, m := range methods() {
+		if len(dot) > m.hopeless {
+			continue
+		} else if i > 0 {
+			note = "The layout is a rough one, as a tidy one could not be had in time."
+		}
 		attempt, cancel := context.WithDeadline(ctx, began.Add(time.Duration(m.until*float64(limit))))
 		svg, err = p.run(attempt, m.name, dot)
 		cancel()
@@ -49,7 +51,6 @@ func (p Program) SVG(ctx context.Context, dot []byte) (svg []byte, note string, 
 		} else if ctx.Err() != nil {
 			return nil, "", ctx.Err()
 		}
-		note = "The layout is a rough one, as a tidy one could not be had in time."
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("no layout was found within %v", limit)

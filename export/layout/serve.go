@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"slices"
 
 	"github.com/goccy/go-graphviz"
@@ -21,6 +22,7 @@ func init() { wasmcache.Restore() }
 type method struct {
 	name     string
 	until    float64 // the share of the time limit at which it is given up
+	hopeless int     // past so many bytes of DOT, it leaves its time to the others
 	engine   graphviz.Layout
 	settings map[string]string
 }
@@ -28,9 +30,9 @@ type method struct {
 // methods returns them from the tidiest to the quickest.
 func methods() []method {
 	return []method{
-		{"tidy", 0.4, graphviz.DOT, nil},
-		{"hasty", 0.65, graphviz.DOT, map[string]string{"nslimit": "1", "nslimit1": "1", "mclimit": "0.1", "splines": "line"}},
-		{"springs", 1, graphviz.SFDP, map[string]string{"overlap": "scale", "splines": "line"}},
+		{"tidy", 0.4, 100_000, graphviz.DOT, nil},
+		{"hasty", 0.65, 200_000, graphviz.DOT, map[string]string{"nslimit": "1", "nslimit1": "1", "mclimit": "0.1", "splines": "line"}},
+		{"springs", 1, math.MaxInt, graphviz.SFDP, map[string]string{"overlap": "scale", "splines": "line"}},
 	}
 }
 

@@ -110,12 +110,14 @@ func origins(o *usage.Outline, path []int32) (states []int32) {
 
 func lightsOf(o *usage.Outline, g reliability.Group, picture *graph.Picture) string {
 	lit := []string{"start", graph.StateClass(o.Start)}
-	for _, arc := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(g.Path, graph.FailingArcs(o, g))))) {
+	for _, arc := range slices.Compact(slices.Sorted(slices.Values(g.Path))) {
 		if picture.Shows(arc) {
-			lit = append(lit, graph.ArcClass(arc), graph.StateClass(o.Arcs[arc].From))
-			if slices.Contains(g.Path, arc) { // A branch that no reply picked led nowhere.
-				lit = append(lit, graph.StateClass(o.Arcs[arc].Enters))
-			}
+			lit = append(lit, graph.ArcClass(arc), graph.StateClass(o.Arcs[arc].From), graph.StateClass(o.Arcs[arc].Enters))
+		}
+	}
+	for _, arc := range graph.FailingArcs(o, g) { // A branch that no reply picked is not on the path.
+		if picture.Shows(arc) {
+			lit = append(lit, graph.ArcClass(arc))
 		}
 	}
 	if len(lit) == 2 {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -25,14 +26,9 @@ type tile struct{ Label, Value, Detail, Class string }
 func summaryOf(r *reliability.Report) summary {
 	s := summary{
 		Model: line(r.Model, mostName), Outcome: r.Outcome().String(), Verdict: verdictOf(r),
-		Subject: "Used as profile “" + line(r.Profile, mostName) + "” describes, " + line(r.Model, mostName),
+		Subject: fmt.Sprintf("Under the profile “%s”, %s (build %s)", line(r.Profile, mostName), line(r.Model, mostName), line(cmp.Or(r.Build, "not named"), mostName)),
 		Claim:   "has no reliability figure, as no case was drawn from the profile",
 		Gaps:    gapsOf(r.Coverage.Coverage), Decision: text.Decision(r), Tiles: tilesOf(r),
-	}
-	if r.Build != "" {
-		s.Subject += ", build " + line(r.Build, mostName) + ","
-	} else {
-		s.Subject += " (build not named)"
 	}
 	if r.Reliability != nil {
 		s.Claim = "has a reliability of " + text.Bound(r.Reliability)

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 )
 
@@ -23,20 +22,13 @@ var Restore = redirect()
 
 func redirect() (restore func()) {
 	original, wasSet := os.LookupEnv(tempVariable)
-	folder, cached := choose(candidates())
+	folder := choose(candidates())
 	_ = os.Setenv(tempVariable, folder) // It fails only on a NUL, which no path from the environment has.
-	collecting := -1
-	if cached { // Loading makes little garbage, and looking for it would slow every start.
-		collecting = debug.SetGCPercent(-1)
-	}
 	return func() {
 		if wasSet {
 			_ = os.Setenv(tempVariable, original)
 		} else {
 			_ = os.Unsetenv(tempVariable)
-		}
-		if cached {
-			debug.SetGCPercent(collecting)
 		}
 		seal(folder)
 	}
@@ -53,10 +45,9 @@ func candidates() []string {
 // room is more than the compiled code takes.
 const room = 16 << 20
 
-// choose returns the first folder that is safe to use, and whether it has
-// compiled code. Failing all, it returns a path under which nothing can be
-// made, so that go-graphviz does without a cache.
-func choose(folders []string) (folder string, cached bool) {
+// choose returns the first folder that is safe to use. Failing all, it returns a
+// path under which nothing can be made, so that go-graphviz does without a cache.
+func choose(folders []string) string {
 	for _, folder := range folders {
 		if os.MkdirAll(folder, 0o700) != nil {
 			continue
@@ -71,10 +62,10 @@ func choose(folders []string) (folder string, cached bool) {
 			needed = 0
 		}
 		if err == nil && canWrite(folder, needed) {
-			return folder, cached
+			return folder
 		}
 	}
-	return os.DevNull, false
+	return os.DevNull
 }
 
 func canWrite(folder string, size int) bool {
