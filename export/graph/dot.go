@@ -95,26 +95,40 @@ func (w *writer) states() {
 }
 
 func (w *writer) state(state int32, section usage.Section) {
-	label, hidden := wrap(w.States[state].Name), 0
-	for arc, last := w.ArcsFrom(state); arc < last; arc++ {
-		if !w.drawn[arc] {
-			hidden++
-		}
-	}
-	if hidden > 0 {
-		label = append(label, "(+"+text.Count(hidden)+")")
-		w.explain("(+n): arcs out of the state that are not drawn.")
-	}
+	label := append(wrap(w.States[state].Name), w.leftOut(state)...)
 	outcome := w.run.ofState(state)
 	line, fill := outcome.colours()
 	w.printf("  %s [label=%s color=%q fillcolor=%q class=%q", StateClass(state), quote(label...), line, fill, classes(outcome, StateClass(state)))
 	if _, isEnd := slices.BinarySearch(section.Ends, state); isEnd {
 		w.printf(" peripheries=2")
 	}
+	if extra := shortfall(label); extra > 0 {
+		w.printf(` margin="%.2f,0.09"`, 0.22+extra*13/72/2) // as in the preamble, in inches
+	}
 	if state == w.centre {
 		w.printf(" penwidth=2.5")
 	}
 	w.printf("]\n")
+}
+
+// leftOut returns a line that counts a state's arcs that are not drawn, if there are any.
+func (w *writer) leftOut(state int32) []string {
+	hidden, untaken := 0, 0
+	for arc, last := w.ArcsFrom(state); arc < last; arc++ {
+		if !w.drawn[arc] {
+			if hidden++; w.run.ofArcs(arc) == missed {
+				untaken++
+			}
+		}
+	}
+	if hidden == 0 {
+		return nil
+	}
+	w.explain("(+n): arcs out of the state that are not drawn.")
+	if untaken > 0 {
+		return []string{fmt.Sprintf("(+%s; %s not taken)", text.Count(hidden), text.Count(untaken))}
+	}
+	return []string{"(+" + text.Count(hidden) + ")"}
 }
 
 func classes(o outcome, names ...string) string {

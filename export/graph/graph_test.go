@@ -184,6 +184,7 @@ func TestAFailureInALargeCalledModelIsNotLeftOut(t *testing.T) {
 	p := graph.OfReport(failedRun(calling(t, 200), reliability.Problem{Step: 2, Do: "key199"}, 0, 200))
 	assert.Contains(t, edges(p), "s2>s3 ✕ key199 · 0.005 failed")
 	assert.Contains(t, p.Omissions[0], "50 of 201 arcs")
+	assert.Contains(t, string(p.DOT), `"Form\n(+151; 151 not taken)"`)
 }
 
 func BenchmarkOfChain(b *testing.B) {

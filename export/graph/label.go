@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/sojourn/sojourn/export/text"
 )
 
@@ -42,6 +44,21 @@ func wrap(s string) (lines []string) {
 		lines, rest = append(lines, string(rest[:cut])), rest[cut:]
 	}
 	return append(lines, string(rest))
+}
+
+// shortfall returns by how many ems Graphviz underrates the width of some lines.
+// It has no measures for East Asian characters, and takes each as 0.83 em.
+func shortfall(lines []string) (ems float64) {
+	for _, line := range lines {
+		wide := 0
+		for _, r := range line {
+			if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+				wide++
+			}
+		}
+		ems = max(ems, 0.17*float64(wide))
+	}
+	return ems
 }
 
 // quote returns lines as a DOT string that Graphviz shows as they are. It would

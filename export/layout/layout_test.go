@@ -6,6 +6,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"os"
 	"os/exec"
@@ -105,9 +107,12 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestAnImageAttributeReadsNoFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "pic.svg")
-	require.NoError(t, os.WriteFile(path, []byte(`<?xml version="1.0"?>`+"\n"+`<svg width="9pt" height="9pt"></svg>`), 0o600))
-	svg, _, err := child("serve").SVG(t.Context(), fmt.Appendf(nil, "digraph { a [image=%q] }", path))
+	var picture bytes.Buffer
+	require.NoError(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 90, 90))))
+	path := filepath.Join(t.TempDir(), "pic.png")
+	require.NoError(t, os.WriteFile(path, picture.Bytes(), 0o600))
+	t.Chdir(filepath.Dir(path))
+	svg, _, err := child("serve").SVG(t.Context(), fmt.Appendf(nil, "digraph { a [image=%q] }", filepath.Base(path)))
 	require.NoError(t, err)
 	assert.Equal(t, "a", texts(t, svg))
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sojourn/sojourn/export/page"
-	"github.com/sojourn/sojourn/internal/testmodel"
 	"github.com/sojourn/sojourn/reliability"
 	"github.com/sojourn/sojourn/usage"
 )
@@ -159,10 +158,9 @@ func TestThePageOfAnyRunIsUnder5MB(t *testing.T) {
 			cases = append(cases, c)
 		}
 		source := render(t, reportOf(m, cases...), blank)
-		const graphRoom = 500_000
+		const graphRoom = 800_000 // for a whole graph, and the paths in it
 		assert.Less(t, len(source), 5_000_000-graphRoom)
 		assert.True(t, strings.Contains(source, `<tr class="wrong"><td class="number">600<`), "the step that went wrong is kept")
 		assert.True(t, strings.Contains(source, "only 500 are listed"))
-		t.Log(len(source))
 	}
 }
