@@ -11,10 +11,11 @@
 //	shared      a vertex's shared state, if any
 //	dependency  an edge's dependency, if not 0
 //
-// Two things have no such Meta, since they are no elements of GraphWalker's: the
-// state that a start edge leaves, and the silent arc that jumps to a shared
-// state. So GraphWalker's path is the start, then each arc and its target, less
-// those without an origin. The model's own Meta has:
+// What is no element of GraphWalker's has no such Meta: the state that a start
+// edge leaves, the silent arc that jumps to a shared state, and the end, with
+// the silent arcs to it, for a use that the guards leave no way out. So
+// GraphWalker's path is the start, then each arc and its target, less those
+// without an origin. The model's own Meta has:
 //
 //	seed        the file's seed, if any
 //	models      a list with each model's name, id, generator and properties
@@ -77,9 +78,11 @@ type edge struct {
 // The properties that mean something here. GraphWalker ignores all but the first.
 const (
 	blockedProperty    = "blocked"
+	expectedProperty   = "expected"          // prose, for manual testers
+	stateProperty      = "sojournState"      // a vertex's state, where that is not its name
 	endProperty        = "sojournEnd"        // of a vertex where a use ends
 	neverProperty      = "sojournNever"      // of an edge of weight 0, which GraphWalker reads as no weight
-	meanLengthProperty = "sojournMeanLength" // of a model
+	meanLengthProperty = "sojournMeanLength" // of a model; 0 if it ends by itself
 )
 
 // has reports whether a property is true.

@@ -28,7 +28,9 @@ type node struct {
 	part    *part
 	state   string
 	out     []*link
+	group   []*node // the vertices of its shared state, in any model
 	jumps   []*node
+	stuck   bool // the guards can leave it no way out
 	scripts []*script.Script
 }
 
@@ -122,15 +124,15 @@ func linkShared(nodes []*node, problems *usage.Problems) {
 		}
 	}
 	for _, n := range nodes {
-		group := groups[n.shared]
-		if jumps += len(group); jumps > mostJumps {
+		n.group = groups[n.shared]
+		if jumps += len(n.group); jumps > mostJumps {
 			problems.Errorf(n.pos, "the shared states pass the limit of %d jumps; share %q among fewer vertices", mostJumps, n.shared)
 			return
 		}
-		if !slices.ContainsFunc(group, func(other *node) bool { return len(other.out) > 0 }) {
+		if !slices.ContainsFunc(n.group, func(other *node) bool { return len(other.out) > 0 }) {
 			continue // There is no way out, so each is an end.
 		}
-		for _, other := range group {
+		for _, other := range n.group {
 			if other.part != n.part && (other.name != "" || len(other.out) > 0) {
 				n.jumps = append(n.jumps, other)
 			}
@@ -158,7 +160,8 @@ func nameStates(nodes []*node) names {
 	}
 	inAll, inOne := map[string]int{}, map[inModel]int{}
 	for _, n := range nodes {
-		n.state = cmp.Or(n.name, n.shared, n.id)
+		own, _ := n.properties[stateProperty].(string)
+		n.state = cmp.Or(own, n.name, n.shared, n.id)
 		inAll[n.state]++
 		inOne[inModel{n.part, n.state}]++
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sojourn/sojourn/internal/digraph"
 	"github.com/sojourn/sojourn/internal/value"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/usage/format/graphwalker/script"
@@ -23,14 +22,14 @@ type Options struct {
 // Join makes one usage model of all the models in one or more files. The error
 // is [usage.Problems]; without one, the model carries the warnings and notes.
 func Join(files []*File, options Options) (*usage.Model, error) {
-	j := joiner{Model: &usage.Model{Name: files[0].name, OpenEnded: true, Pos: files[0].pos}}
+	j := joiner{Model: &usage.Model{Name: files[0].name, OpenEnded: true, Pos: files[0].pos}, ownEnds: options.OwnEnds}
 	j.gather(files)
 	if len(j.nodes) == 0 {
 		j.Problems.Errorf(j.Pos, "the model has no vertices, or only blocked ones; it needs a vertex and an edge at least")
 		return nil, j.Problems.Sorted()
 	}
 	linkShared(j.nodes, &j.Problems)
-	taken := nameStates(j.nodes)
+	j.taken = nameStates(j.nodes)
 	if options.Start != "" {
 		j.start = j.namedStart(options.Start)
 	} else {
@@ -40,21 +39,28 @@ func Join(files []*File, options Options) (*usage.Model, error) {
 	if j.Problems.Err() != nil {
 		return nil, j.Problems.Sorted()
 	}
-	j.addStart(taken)
-	for _, n := range j.nodes {
-		j.addState(n)
-	}
+	j.nameStart()
+	j.addStates()
 	j.addEnds()
-	j.applyPlans(options.OwnEnds)
+	if j.ownEnds {
+		j.settleEnds()
+	} else {
+		j.addGoals()
+		j.assumeLength(j.settleEnds())
+	}
+	j.Problems = j.Problems.Sorted()
 	return j.Model, nil
 }
 
 type joiner struct {
 	*usage.Model
-	parts []*part
-	nodes []*node
-	links []*link
-	start start
+	parts   []*part
+	nodes   []*node
+	links   []*link
+	start   start
+	taken   names  // of states
+	deadEnd string // the state where a use ends that the guards leave no way out, if one can
+	ownEnds bool
 }
 
 func (j *joiner) gather(files []*File) {
@@ -72,7 +78,7 @@ func (j *joiner) gather(files []*File) {
 			j.parts, j.nodes, j.links = append(j.parts, p), append(j.nodes, p.nodes...), append(j.links, p.links...)
 			described = append(described, m.fields("generator", m.generator.Text))
 			if length, ok := value.Number(m.properties[meanLengthProperty]); ok {
-				j.MeanLength = cmp.Or(j.MeanLength, length)
+				j.MeanLength, j.ownEnds = cmp.Or(j.MeanLength, length), true
 			}
 		}
 	}
@@ -113,41 +119,27 @@ func (j *joiner) readScripts(given map[string]any) {
 	j.Vars = program.Variables(first, given)
 }
 
-// addStart gives start edges a state to leave. As in GraphWalker, their guards do not count there.
-func (j *joiner) addStart(taken names) {
-	for _, l := range j.links {
-		if l.from == nil && !slices.Contains(j.start.links, l) {
-			j.Problems.Notef(l.pos, "edge %q has no source and is not the start, so it is left out; --start can begin with it", l.label())
+// addStates makes the states. Start edges leave one of their own, where, as in GraphWalker, their guards do not count.
+func (j *joiner) addStates() {
+	j.States, j.Profiles = make([]usage.State, 0, len(j.nodes)+1), nil
+	if links := j.start.links; len(links) > 0 {
+		state := usage.State{Name: j.Start, Pos: j.StartPos}
+		for _, l := range links {
+			arc := l.arc()
+			arc.Detail.When = usage.Expr{}
+			state.Arcs = append(state.Arcs, arc)
 		}
+		j.finishState(state, links, links[0].part)
 	}
-	if n := j.start.node; n != nil {
-		j.Start, j.StartPos = n.state, n.pos
-		return
+	for _, n := range j.nodes {
+		j.addState(n)
 	}
-	state := usage.State{Pos: j.start.links[0].pos}
-	if from := j.start.links[0].from; from != nil && len(from.out) == 1 && !j.entered(from) {
-		// The vertex is there only to hold the start edge, as Start is in yEd.
-		state.Name, j.nodes = from.state, slices.DeleteFunc(j.nodes, func(n *node) bool { return n == from })
-	} else {
-		state.Name = taken.unique("Start")
-	}
-	for _, l := range j.start.links {
-		arc := l.arc()
-		arc.Detail.When = usage.Expr{}
-		state.Arcs = append(state.Arcs, arc)
-	}
-	j.Start, j.StartPos = state.Name, state.Pos
-	j.finishState(state, j.start.links, j.start.links[0].part)
-}
-
-func (j *joiner) entered(n *node) bool {
-	return slices.ContainsFunc(j.links, func(l *link) bool { return l.to == n }) ||
-		slices.ContainsFunc(j.nodes, func(other *node) bool { return slices.Contains(other.jumps, n) })
 }
 
 func (p *part) checks(e *element, fields map[string]any, more []string) usage.Checks {
 	fields["model"] = p.title
 	checks := usage.Checks{Meta: asMeta(fields)}
+	checks.Expected, _ = e.properties[expectedProperty].(string)
 	for _, requirement := range slices.Concat(e.requirements, more) {
 		if requirement = strings.TrimSpace(requirement); requirement != "" {
 			checks.Covers = append(checks.Covers, requirement)
@@ -173,10 +165,13 @@ func (j *joiner) addState(n *node) {
 	for _, to := range n.jumps {
 		state.Arcs = append(state.Arcs, usage.Arc{To: to.state, Pos: n.pos, Detail: &usage.Detail{Effect: usage.Effect{Set: script.Assignments(to.scripts...)}}})
 	}
+	if n.stuck {
+		state.Arcs = append(state.Arcs, usage.Arc{To: j.deadEnd, Pos: n.pos, Detail: &usage.Detail{When: script.Unless(n.guardsOut())}})
+	}
 	j.finishState(state, n.out, n.part)
 }
 
-// finishState names and weighs the arcs, of which the first are made of the links and the rest are jumps.
+// finishState names and weighs the arcs, of which the first are made of the links and the rest are silent.
 func (j *joiner) finishState(state usage.State, links []*link, p *part) {
 	uses, taken := map[string]int{}, names{}
 	for a := range state.Arcs {
@@ -194,36 +189,4 @@ func (j *joiner) finishState(state usage.State, links []*link, p *part) {
 	}
 	j.weigh(&state, links, p)
 	j.States = append(j.States, state)
-}
-
-// addEnds ends a use where there is no way out: where there is no edge, or only
-// unnamed ones that go round for ever.
-func (j *joiner) addEnds() {
-	index := make(map[*node]int32, len(j.nodes))
-	for i, n := range j.nodes {
-		index[n] = int32(i)
-	}
-	g, exits := digraph.Graph{First: []int32{0}}, []int32{}
-	isEnd := func(n *node) bool { return len(n.out)+len(n.jumps) == 0 || n.has(endProperty) }
-	for i, n := range j.nodes {
-		if isEnd(n) || slices.ContainsFunc(n.out, func(l *link) bool { return l.name != "" }) {
-			exits = append(exits, int32(i))
-		}
-		for _, l := range n.out {
-			g.To = append(g.To, index[l.to])
-		}
-		for _, to := range n.jumps {
-			g.To = append(g.To, index[to])
-		}
-		g.First = append(g.First, int32(len(g.To)))
-	}
-	leadsOn := g.Reversed().Reach(exits...)
-	for i, n := range j.nodes {
-		if isEnd(n) || !leadsOn[i] {
-			j.Ends = append(j.Ends, n.state)
-		}
-	}
-	if !slices.ContainsFunc(j.links, func(l *link) bool { return l.name != "" }) {
-		j.Problems.Warnf(j.Pos, "no edge has a name, so no case has a step; name the edges that the system should see")
-	}
 }

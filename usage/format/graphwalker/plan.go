@@ -125,32 +125,31 @@ func (r *planReader) condition(t term, enough bool) {
 	}
 }
 
-// applyPlans lets the generators say where a use ends.
-func (j *joiner) applyPlans(ownEnds bool) {
-	if ownEnds || j.MeanLength != 0 {
-		return
+// assumeLength gives an endless model the length that its generators ask for, or else the usual one.
+func (j *joiner) assumeLength(endless bool) {
+	longest := slices.MaxFunc(j.parts, func(a, b *part) int { return cmp.Compare(a.plan.elements, b.plan.elements) })
+	const most = 10_000 // Lengths vary, and the longest must stay far below the limit on a case.
+	switch elements, pos := longest.plan.elements, longest.generator.Pos; {
+	case endless && elements > 0:
+		j.MeanLength = min(max(elements/2, 1), most)
+		j.Problems.Notef(pos, "from the generator's length, which counts vertices and edges, a case has %v steps on average; change that with --mean-length or --end", j.MeanLength)
+	case endless:
+		ends := j.Ends
+		j.Ends = nil // AssumeLength does not see that guards can keep a use from them.
+		j.AssumeLength()
+		j.Ends = ends
+	case elements > 0:
+		j.Problems.Notef(pos, "the generator's length is not used, since every use reaches an end; --mean-length shortens cases")
 	}
-	var longest *part
+}
+
+// addGoals ends a use where a generator stops.
+func (j *joiner) addGoals() {
 	for _, p := range j.parts {
 		for _, goal := range p.plan.goals {
 			j.endAt(p, goal)
 		}
-		if p.plan.elements > cmp.Or(longest, &part{}).plan.elements {
-			longest = p
-		}
 	}
-	if longest == nil {
-		return
-	}
-	trial := *j.Model
-	trial.Problems = nil
-	if trial.AssumeLength(); trial.MeanLength == 0 {
-		j.Problems.Notef(longest.generator.Pos, "the generator's length is not used, since every use reaches an end; --mean-length shortens cases")
-		return
-	}
-	const most = 10_000 // Lengths vary, and the longest must stay far below the limit on a case.
-	j.MeanLength = min(max(longest.plan.elements/2, 1), most)
-	j.Problems.Notef(longest.generator.Pos, "the generator's length counts vertices and edges, so cases have %v steps on average; change that with --mean-length or --end", j.MeanLength)
 }
 
 func (j *joiner) endAt(p *part, goal string) {

@@ -8,6 +8,9 @@ import (
 	"github.com/sojourn/sojourn/internal/suggest"
 )
 
+// startState names the state that start edges leave.
+const startState = "Start"
+
 // start is where a use begins: at a vertex, or along one of some edges.
 type start struct {
 	node  *node
@@ -75,4 +78,29 @@ func (j *joiner) namedStart(name string) start {
 	}
 	j.Problems.Errorf(j.Pos, "--start names %q, which is no vertex or edge, or is blocked%s", name, suggest.Hint(name, slices.Values(known), ""))
 	return start{}
+}
+
+// nameStart names the state where a use begins.
+func (j *joiner) nameStart() {
+	for _, l := range j.links {
+		if l.from == nil && !slices.Contains(j.start.links, l) {
+			j.Problems.Notef(l.pos, "edge %q has no source and is not the start, so it is left out; --start can begin with it", l.label())
+		}
+	}
+	if n := j.start.node; n != nil {
+		j.Start, j.StartPos = n.state, n.pos
+		return
+	}
+	first := j.start.links[0]
+	if j.StartPos = first.pos; first.from == nil || len(first.from.out) > 1 || j.entered(first.from) {
+		j.Start = j.taken.unique(startState)
+		return
+	}
+	// The vertex is there only to hold the start edge, as Start is in yEd.
+	j.Start, j.nodes = first.from.state, slices.DeleteFunc(j.nodes, func(n *node) bool { return n == first.from })
+}
+
+func (j *joiner) entered(n *node) bool {
+	return slices.ContainsFunc(j.links, func(l *link) bool { return l.to == n }) ||
+		slices.ContainsFunc(j.nodes, func(other *node) bool { return slices.Contains(other.jumps, n) })
 }

@@ -88,6 +88,15 @@ func (s *Script) When() usage.Expr {
 	return s.expression(test(s.condition))
 }
 
+// Unless returns the condition that none of some guards holds.
+func Unless(guards []*Script) usage.Expr {
+	anyOf := test(guards[0].condition)
+	for _, s := range guards[1:] {
+		anyOf = logical(anyOf, "||", test(s.condition))
+	}
+	return guards[0].expression(unary("!", anyOf, boolean))
+}
+
 // Assignments returns actions as assignments, in order.
 func Assignments(actions ...*Script) (sets []usage.Assignment) {
 	for _, s := range actions {
