@@ -29,6 +29,7 @@ func useFileDefaults(cmd *cobra.Command, model *usage.Model) error {
 	switch decided := slices.ContainsFunc([]string{"strategy", "suite", "cases", "target", "confidence", "duration", "profile", "shard"}, flags.Changed); {
 	case decided || cmd.Name() != "generate" && cmd.Name() != "run":
 	case defaults.Cover:
+		defer notes(cmd).Line("For random cases, which give a reliability figure, pass --cases N.")
 		return set("strategy", "cover")
 	case defaults.Duration > 0:
 		return set("duration", defaults.Duration)

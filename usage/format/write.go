@@ -11,6 +11,7 @@ import (
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/usage/format/dot"
 	"github.com/sojourn/sojourn/usage/format/fit"
+	"github.com/sojourn/sojourn/usage/format/graphwalker"
 	"github.com/sojourn/sojourn/usage/format/table"
 	"github.com/sojourn/sojourn/usage/format/tml"
 	"github.com/sojourn/sojourn/usage/format/tra"
@@ -38,6 +39,7 @@ func writers() []writer {
 	return []writer{
 		{"yaml", []string{".yaml", ".yml"}, yamlfile.Write},
 		{"json", nil, yamlfile.WriteJSON},
+		{"graphwalker", []string{".json", ".gw3"}, graphwalker.Write},
 		{"csv", []string{".csv"}, table.Write},
 		{"tsv", []string{".tsv"}, table.WriteTSV},
 		{"dot", []string{".dot", ".gv"}, dot.Write},

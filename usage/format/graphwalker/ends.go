@@ -62,7 +62,7 @@ func (j *joiner) settleEnds() (endless bool) {
 	for _, n := range j.nodes {
 		if where, stuck := s.stuck[n.state]; stuck && n.guardsOut() != nil {
 			if n.stuck = true; j.deadEnd == "" {
-				j.deadEnd = j.taken.unique("Dead end")
+				j.deadEnd = j.taken.Unique("Dead end", numbered)
 				j.Ends = append(j.Ends, j.deadEnd)
 			}
 			j.Problems.Warnf(n.pos, "no edge is enabled in %s, so a case ends there; if it should go on, loosen a guard or add an edge", where)

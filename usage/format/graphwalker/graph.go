@@ -8,6 +8,7 @@ import (
 
 	"github.com/sojourn/sojourn/internal/suggest"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/format/fit"
 	"github.com/sojourn/sojourn/usage/format/graphwalker/script"
 )
 
@@ -140,20 +141,12 @@ func linkShared(nodes []*node, problems *usage.Problems) {
 	}
 }
 
-// names hands out names, each once.
-type names map[string]int
-
-func (taken names) unique(name string) string {
-	for base := name; taken[name] > 0; name = fmt.Sprintf("%s#%d", base, taken[base]) {
-		taken[base]++
-	}
-	taken[name] = 1
-	return name
-}
+// numbered tells apart names that would otherwise be the same.
+const numbered = "%s#%d"
 
 // nameStates names each state after its vertex. A name that several models have
 // gets the model's in front, and one that a model repeats gets the id behind.
-func nameStates(nodes []*node) names {
+func nameStates(nodes []*node) (taken fit.Names) {
 	type inModel struct {
 		*part
 		name string
@@ -165,7 +158,6 @@ func nameStates(nodes []*node) names {
 		inAll[n.state]++
 		inOne[inModel{n.part, n.state}]++
 	}
-	taken := make(names, len(nodes))
 	for _, n := range nodes {
 		name, here := n.state, inOne[inModel{n.part, n.state}]
 		if inAll[n.state] > here {
@@ -174,7 +166,7 @@ func nameStates(nodes []*node) names {
 		if here > 1 {
 			name += "#" + n.id
 		}
-		n.state = taken.unique(name)
+		n.state = taken.Unique(name, numbered)
 	}
 	return taken
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sojourn/sojourn/internal/value"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/format/fit"
 	"github.com/sojourn/sojourn/usage/format/graphwalker/script"
 )
 
@@ -58,20 +59,20 @@ type joiner struct {
 	nodes   []*node
 	links   []*link
 	start   start
-	taken   names  // of states
-	deadEnd string // the state where a use ends that the guards leave no way out, if one can
+	taken   fit.Names // of states
+	deadEnd string    // the state where a use ends that the guards leave no way out, if one can
 	ownEnds bool
 }
 
 func (j *joiner) gather(files []*File) {
-	titles, meta := names{}, map[string]any{}
+	titles, meta := fit.Names{}, map[string]any{}
 	var described []any
 	for _, f := range files {
 		if j.Problems = append(j.Problems, f.problems...); f.seed != 0 && meta["seed"] == nil {
 			meta["seed"] = int(f.seed)
 		}
 		for _, m := range f.models {
-			p := &part{model: m, title: titles.unique(cmp.Or(m.name, stem(f.pos.Filename())))}
+			p := &part{model: m, title: titles.Unique(cmp.Or(m.name, stem(f.pos.Filename())), numbered)}
 			p.scope, p.plan = &script.Scope{Name: p.title}, readPlan(m.generator, &j.Problems)
 			p.resolve(&j.Problems)
 			p.unblock(&j.Problems)
@@ -173,7 +174,7 @@ func (j *joiner) addState(n *node) {
 
 // finishState names and weighs the arcs, of which the first are made of the links and the rest are silent.
 func (j *joiner) finishState(state usage.State, links []*link, p *part) {
-	uses, taken := map[string]int{}, names{}
+	uses, taken := map[string]int{}, fit.Names{}
 	for a := range state.Arcs {
 		uses[state.Arcs[a].Label()]++
 	}
@@ -183,7 +184,7 @@ func (j *joiner) finishState(state usage.State, links []*link, p *part) {
 		if uses[label] > 1 && a < len(links) {
 			name = fmt.Sprintf("%s#%s", label, links[a].id)
 		}
-		if name = taken.unique(name); name != label {
+		if name = taken.Unique(name, numbered); name != label {
 			state.Arcs[a].Detail.Name = name
 		}
 	}

@@ -30,10 +30,18 @@ func DefaultsOf(m *usage.Model) (d Defaults) {
 	return d
 }
 
-func generatorsOf(m *usage.Model) (generators []string) {
+// describedIn returns what a model's Meta says of each of GraphWalker's models that it was made of.
+func describedIn(m *usage.Model) (described []map[string]any) {
 	models, _ := ownMeta(m.Meta.Data)["models"].([]any)
-	for _, described := range models {
-		fields, _ := described.(map[string]any)
+	for _, model := range models {
+		fields, _ := model.(map[string]any)
+		described = append(described, fields)
+	}
+	return described
+}
+
+func generatorsOf(m *usage.Model) (generators []string) {
+	for _, fields := range describedIn(m) {
 		if generator, ok := fields["generator"].(string); ok {
 			generators = append(generators, generator)
 		}

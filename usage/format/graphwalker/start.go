@@ -93,7 +93,7 @@ func (j *joiner) nameStart() {
 	}
 	first := j.start.links[0]
 	if j.StartPos = first.pos; first.from == nil || len(first.from.out) > 1 || j.entered(first.from) {
-		j.Start = j.taken.unique(startState)
+		j.Start = j.taken.Unique(startState, numbered)
 		return
 	}
 	// The vertex is there only to hold the start edge, as Start is in yEd.
