@@ -2,11 +2,16 @@ package mincost
 
 const none = -1
 
+// A surplus that is lifted again and again is most likely cut off, and what many
+// surveys leave is soon moved from the other side. Both limits only save time.
+const mostLifts, mostSurveys = 4, 16
+
 // pusher is the state of a maximum flow over the arcs that cost nothing.
 type pusher struct {
 	tight, firstTight []int32 // those arcs, node by node
 	current           []int32 // the first of a node's that may still lead down
 	height            []int32 // at most the number of arcs to a lack
+	lifts             []int32 // of each node, since the survey
 	order             []int32
 	// The nodes with a surplus are in a list for each height.
 	head, next []int32
@@ -15,21 +20,20 @@ type pusher struct {
 
 func newPusher(nodes int) pusher {
 	array := func() []int32 { return make([]int32, nodes+1) }
-	return pusher{firstTight: array(), current: array(), height: array(), order: array(), head: array(), next: array()}
+	return pusher{firstTight: array(), current: array(), height: array(), lifts: array(), order: array(), head: array(), next: array()}
 }
 
-// push moves surpluses, the highest first, until none can reach a lack. What
-// is stuck stays where it got to, since any flow on these arcs is a cheapest one.
+// push moves surpluses towards lacks, the highest first. What does not arrive
+// stays where it got to, since any flow on these arcs is a cheapest one.
 func (n *network) push() {
-	for n.survey() {
-		for work := len(n.surplus) + len(n.tight)/2; n.highest > 0 && work > 0; {
-			v := n.head[n.highest]
-			if v == none {
+	for i := 0; i < mostSurveys && n.survey(); i++ {
+		for n.highest > 0 {
+			if v := n.head[n.highest]; v == none {
 				n.highest--
-				continue
+			} else {
+				n.head[n.highest] = n.next[v]
+				n.discharge(v)
 			}
-			n.head[n.highest] = n.next[v]
-			work -= n.discharge(v)
 		}
 	}
 }
@@ -43,6 +47,7 @@ func (n *network) survey() bool {
 		}
 	}
 	copy(n.current, n.firstTight)
+	clear(n.lifts)
 	n.highest = 0
 	for i := 0; i < len(order); i++ {
 		v := order[i]
@@ -64,8 +69,8 @@ func (n *network) activate(v int32) {
 	n.next[v], n.head[h], n.highest = n.head[h], v, max(n.highest, h)
 }
 
-// discharge pushes a node's surplus down, or else lifts the node. It returns the work spent on lifting.
-func (n *network) discharge(v int32) (work int) {
+// discharge pushes a node's surplus down, or else lifts the node.
+func (n *network) discharge(v int32) {
 	first, last := n.firstTight[v], n.firstTight[v+1]
 	for ; n.current[v] < last; n.current[v]++ {
 		a := &n.arcs[n.tight[n.current[v]]]
@@ -80,7 +85,7 @@ func (n *network) discharge(v int32) (work int) {
 			n.activate(a.to)
 		}
 		if n.surplus[v] -= amount; n.surplus[v] == 0 {
-			return 0
+			return
 		}
 	}
 	stuck := int32(len(n.surplus))
@@ -90,8 +95,7 @@ func (n *network) discharge(v int32) (work int) {
 			n.height[v] = min(n.height[v], n.height[a.to]+1)
 		}
 	}
-	if n.height[v] < stuck {
+	if n.lifts[v]++; n.height[v] < stuck && n.lifts[v] <= mostLifts {
 		n.activate(v)
 	}
-	return 4 + int(last-first)
 }

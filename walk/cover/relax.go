@@ -66,14 +66,6 @@ func (r *relaxation) funnel(edges []int32, least int32) int32 {
 	return int32(len(r.network) - 1)
 }
 
-// prices is a solution of the dual problem. No edge costs less than the prices
-// of its goals plus its rise in potential, so no path does.
-type prices struct {
-	price     []int64 // of each goal
-	potential []int64 // of each node
-	total     int64   // what a whole tour costs at least
-}
-
 // solve returns how often a cheapest circulation takes each edge, and the prices that prove it.
 func (r *relaxation) solve(ctx context.Context) (takes []int32, _ prices, err error) {
 	c, err := mincost.Solve(ctx, r.nodes, r.network)
@@ -88,85 +80,4 @@ func (r *relaxation) solve(ctx context.Context) (takes []int32, _ prices, err er
 		}
 	}
 	return c.Flow[:len(r.edges)], r.raise(price, c.Potential), nil
-}
-
-// raise raises each price in turn, as far as its edges allow.
-func (p *problem) raise(price, potential []int64) prices {
-	slack := make([]int64, len(p.edges))
-	for i, e := range p.edges {
-		slack[i] = p.cost(int32(i)) + potential[e.from] - potential[e.to]
-		for _, goal := range p.met.of(int32(i)) {
-			slack[i] -= price[goal]
-		}
-	}
-	raised := prices{price: price, potential: potential}
-	for goal := int32(len(p.need)) - 1; goal >= 0; goal-- { // Pairs and rows first: there are more of them.
-		if p.need[goal] == 0 {
-			continue
-		}
-		rise := int64(far)
-		for _, e := range p.meeting.of(goal) {
-			rise = min(rise, slack[e])
-		}
-		for _, e := range p.meeting.of(goal) {
-			slack[e] -= rise
-		}
-		price[goal] += rise
-		raised.total += price[goal] * int64(p.need[goal])
-	}
-	return raised
-}
-
-// bestPrices tries two other ways to prices. One only counts. The other folds
-// all nodes of a kind into one, which puts each arc on one edge again.
-func (p *problem) bestPrices(ctx context.Context, best prices) (prices, error) {
-	if counted := p.raise(make([]int64, len(p.need)), make([]int64, len(p.kinds))); counted.total > best.total {
-		best = counted
-	}
-	folded, nodes := p.folded()
-	if len(folded.kinds) == len(p.kinds) {
-		return best, nil
-	}
-	_, theirs, err := folded.relax().solve(ctx)
-	if err != nil {
-		return best, err
-	}
-	potential := make([]int64, len(p.kinds))
-	for node, image := range nodes {
-		potential[node] = theirs.potential[image]
-	}
-	if unfolded := p.raise(theirs.price, potential); unfolded.total >= best.total {
-		best = unfolded
-	}
-	return best, nil
-}
-
-// folded also returns the node that each has become.
-func (p *problem) folded() (*problem, []int32) {
-	var s space
-	nodes, numbers := make([]int32, len(p.kinds)), map[kind]int32{}
-	for node, k := range p.kinds {
-		if _, known := numbers[k]; !known {
-			numbers[k] = s.addNode(k)
-		}
-		nodes[node] = numbers[k]
-	}
-	if len(s.kinds) == len(p.kinds) {
-		return p, nodes
-	}
-	seen := map[edge]bool{}
-	for _, e := range p.edges {
-		e.from, e.to, e.preset, e.imagined = nodes[e.from], nodes[e.to], 0, false
-		key := e
-		if e.move != none {
-			key.move = p.goals.chain.Arc[e.move]
-		}
-		if !seen[key] {
-			seen[key], s.edges = true, append(s.edges, e)
-		}
-	}
-	folded := &problem{goals: p.goals, graph: newGraph(s)}
-	folded.setGoals()
-	folded.need, folded.stepCost = p.need, p.stepCost
-	return folded, nodes
 }
