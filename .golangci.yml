@@ -55,6 +55,8 @@ linters:
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         reliability:
           files: ["**/reliability/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/sojourn/sojourn/walk/values]
           deny:
             - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/sojourn/sojourn/reliability"
+	"github.com/sojourn/sojourn/reliability/datacover"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk"
 )
@@ -20,7 +21,9 @@ func Walk(w *walk.Walker, origin reliability.Origin) (Source, []Oracle) {
 	if w.Chain.Plain() {
 		return source, nil
 	}
-	return source, []Oracle{expectations{w}}
+	source.watcher = datacover.NewWatcher(w.Chain)
+	w.Visit, w.Cursor().Drew = source.watcher.Visit, source.watcher.Drew
+	return source, []Oracle{expectations{w, source.watcher}}
 }
 
 type walkSource struct {
@@ -29,6 +32,8 @@ type walkSource struct {
 	number int
 	arc    int32        // of the latest step
 	scout  *walk.Walker // walks ahead, off line
+
+	watcher *datacover.Watcher // nil for a plain model
 }
 
 func (s *walkSource) Begin(number int) (Start, bool) {
@@ -38,7 +43,9 @@ func (s *walkSource) Begin(number int) (Start, bool) {
 
 func (s *walkSource) Next(step *Step) (more bool, err error) {
 	more, err = next(s.Walker, step)
-	s.arc = step.Arc
+	if s.arc = step.Arc; more && s.watcher != nil {
+		s.watcher.Sent(s.arc)
+	}
 	return more, err
 }
 
@@ -89,9 +96,15 @@ func (s *walkSource) Foresee() iter.Seq[Step] {
 	}
 }
 
-// expectations is the oracle of a model's expect keys.
-type expectations struct{ walker *walk.Walker }
+// expectations is the oracle of a model's expect keys. It also marks what data was covered.
+type expectations struct {
+	walker  *walk.Walker
+	watcher *datacover.Watcher
+}
 
 func (e expectations) Judge(*Step, Reply) error { return e.walker.Judge() }
 
-func (expectations) End(*reliability.Case) error { return nil }
+func (e expectations) End(c *reliability.Case) error {
+	c.Marks = append(c.Marks, e.watcher.End(c.Path)...)
+	return nil
+}

@@ -79,6 +79,9 @@ func (l *Ledger) Add(c *Case) {
 	case Inconclusive:
 		l.troubles.add(c, l.run.seed, fresh)
 	}
+	for _, mark := range c.Marks { // Even of a repeat: its run made the mark nowhere else.
+		l.marks[mark] = true
+	}
 	if !fresh {
 		l.repeated++
 		return
@@ -88,9 +91,6 @@ func (l *Ledger) Add(c *Case) {
 	}
 	for _, arc := range c.Path {
 		l.taken[arc]++
-	}
-	for _, mark := range c.Marks {
-		l.marks[mark] = true
 	}
 }
 

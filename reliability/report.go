@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sojourn/sojourn/reliability/datacover"
 	"github.com/sojourn/sojourn/usage"
 )
 
@@ -41,6 +42,7 @@ type Report struct {
 // Coverage is what the cases of every origin exercised.
 type Coverage struct {
 	usage.Coverage
+	datacover.Summary
 	// How often each element of the outline was visited.
 	StateVisits       []int    `json:"-"`
 	ArcVisits         []int    `json:"-"`
@@ -125,7 +127,10 @@ func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
 
 func (l *Ledger) coverage() Coverage {
 	v := l.chain.Visits(l.begun, l.taken)
-	return Coverage{Coverage: v.Coverage(), StateVisits: v.States, ArcVisits: v.Arcs, RequirementVisits: v.Requirements, Marks: slices.Sorted(maps.Keys(l.marks))}
+	return Coverage{
+		Coverage: v.Coverage(), Summary: datacover.Summarise(l.chain, l.marks),
+		StateVisits: v.States, ArcVisits: v.Arcs, RequirementVisits: v.Requirements, Marks: slices.Sorted(maps.Keys(l.marks)),
+	}
 }
 
 // Outcome is a report in one word, as a command's exit status has it. With a

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -81,9 +82,36 @@ func (r *Rule) beforeStep() (programs []*expression.Program) {
 // explorer finds holds for no case but one.
 func (x *Explorer) PerCase() bool { return x.steering.perCase }
 
-// MeetsSecret reports whether a secret that is written in the model may steer
-// a guard. A run record masks it, so its copy of the model may unfold otherwise.
-func (x *Explorer) MeetsSecret() bool {
+// UnfoldQuickly returns the unfolded chain if it has at most so many nodes, and
+// if a run record's copy of the model would give the same. Otherwise it returns c.
+func (c *Chain) UnfoldQuickly(nodes int) *Chain {
+	if c.Guarded() {
+		if u, err := c.unfold(context.Background(), nodes, true); err == nil && len(u.troubles) == 0 && !u.explorer.meetsSecret() {
+			return u.Chain
+		}
+	}
+	return c
+}
+
+// SecretInput reports whether the part of an input at a path (see [Domain.Parts]) is a secret, or lies in one.
+func (o *Outline) SecretInput(path string) bool {
+	fields := func(path string) (names []string) {
+		for name := range strings.SplitSeq(path, ".") {
+			if name, _, _ = strings.Cut(name, "|"); name != "" && !isIndex(name) {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	return o.data != nil && slices.ContainsFunc(o.data.secrets, func(secret string) bool {
+		outer, inner := fields(secret), fields(expression.Input+"."+path)
+		return len(outer) <= len(inner) && slices.Equal(outer, inner[:len(outer)])
+	})
+}
+
+// meetsSecret reports whether a secret that is written in the model, and so is
+// masked in a run record, may steer a guard.
+func (x *Explorer) meetsSecret() bool {
 	mask := x.chain.Mask()
 	if mask == nil {
 		return false

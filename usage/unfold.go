@@ -179,7 +179,7 @@ func (u *unfolder) checkSize(limit int) error {
 			}
 		}
 	}
-	if len(u.found) <= limit && len(u.To) <= MaxMoves/2 && x.bytes <= maxValueBytes {
+	if len(u.found) <= limit && len(u.To) <= min(MaxMoves/2, 100*limit) && x.bytes <= maxValueBytes {
 		return nil
 	}
 	if len(u.growth) == 0 {

@@ -39,6 +39,7 @@ func Report(ctx context.Context, w io.Writer, r *reliability.Report, layout Layo
 	sections = append(sections, groupSections(r, picture)...)
 	sections = append(sections, section{"coverage", "Coverage", "graph", figureOf(ctx, picture, layout)})
 	sections = append(sections, tableSections(r)...)
+	sections = append(sections, dataSections(r.Coverage.Summary)...)
 	sections = append(sections, section{"method", "Method", "method", methodOf(r)})
 	return write(w, line(r.Model, mostName)+": reliability report", sections)
 }

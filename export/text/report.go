@@ -65,6 +65,9 @@ func (p *Printer) Report(r *reliability.Report) {
 		p.styled(outcome, "target       %s", Decision(r))
 	}
 	p.Line("coverage     %s", Coverage(r.Coverage.Coverage))
+	if line := DataCoverage(r.Coverage.Summary); line != "" {
+		p.Line("             %s", line)
+	}
 	p.uncovered(r)
 	for _, caveat := range r.Caveats {
 		p.Line("note         %s", caveat)

@@ -13,7 +13,7 @@ import (
 type Factor struct {
 	Path   string // see [usage.Domain.Parts]
 	Domain *usage.Domain
-	// Valid holds the boundary values of a range, or each distinct option of a
+	// Valid holds the boundary values of a range, or each option of a
 	// one_of, weight 0 or not, as a [usage.Option].
 	Valid []any
 	// Invalid holds a value of each class outside the domain.
@@ -72,18 +72,9 @@ func (f *factoring) add(d, place *usage.Domain, within Setting) (err error) {
 }
 
 func (f *factoring) addOptions(factor int, place *usage.Domain) error {
-	seen := map[string]bool{}
 	for i, item := range f.factors[factor].Domain.Items {
-		within := Setting{factor, len(f.factors[factor].Valid)}
-		if err := f.add(item, place, within); err != nil {
+		if err := f.add(item, place, Setting{factor, i}); err != nil {
 			return err
-		}
-		if item.Kind == usage.ConstantDomain {
-			text := value.JSON(item.Value.Data)
-			if seen[text] {
-				continue
-			}
-			seen[text] = true
 		}
 		f.factors[factor].Valid = append(f.factors[factor].Valid, usage.Option(i))
 	}

@@ -35,7 +35,7 @@ func TestRowsOfOneFactorAreItsValues(t *testing.T) {
 	for input, want := range map[string][]string{
 		"{int: [0, 200]}":                              {"0", "1", "199", "200", "-1", "201"},
 		"{one_of: {a: 1, b: 0}}":                       {`"a"`, `"b"`, `"not-a"`},
-		"{one_of: [1, 2, 2]}":                          {"1", "2", "3"},
+		"{one_of: [1, 2]}":                             {"1", "2", "3"},
 		"{one_of: [true, false]}":                      {"true", "false"},
 		"{one_of: [{int: [1, 2]}, {int: [3, 4]}, no]}": {"1", "2", "3", "4", `"no"`, "0", "5"},
 		"{n: {expr: 1 + 1}, m: 3}":                     nil,
