@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -30,7 +31,7 @@ import (
 // TestMain is also the child: `serve METHOD`, `only METHOD METHOD`, which fails
 // unless the two are the same, or `hang FOLDER METHOD`, which leaves its id there.
 func TestMain(m *testing.M) {
-	switch args := append(os.Args[1:], ""); {
+	switch args := slices.Concat(os.Args[1:], []string{""}); {
 	case args[0] == "hang":
 		_ = os.WriteFile(filepath.Join(args[1], strconv.Itoa(os.Getpid())), nil, 0o600)
 		time.Sleep(time.Hour)
