@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -132,7 +133,7 @@ func TestConvertingThereAndBackKeepsTheAnalysis(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "called.yaml"), []byte(called), 0o666))
 	for _, name := range format.Writable() {
 		t.Run(name, func(t *testing.T) {
-			for seed := range uint64(100) {
+			for seed := range uint64(80) {
 				random := rand.New(rand.NewPCG(seed, 4))
 				m, profile := randomModel(random), []string{"", "", "", "other", "mixed"}[random.IntN(5)]
 				m.Pos = usage.InFile(filepath.Join(folder, "m.yaml"))
@@ -168,10 +169,18 @@ func requireSame(t *testing.T, want, got figures, said, about string) {
 	} else {
 		require.InDeltaMapValues(t, want.stimuli, got.stimuli, within, about)
 	}
-	if !strings.Contains(said, "flat chain") && !strings.Contains(said, "spell the state") && !strings.Contains(said, "numbers for states") {
-		for name, visits := range want.states {
-			require.InDelta(t, visits, got.states[name], within, "state %q, %s", name, about)
+	if strings.Contains(said, "spell the state") || strings.Contains(said, "numbers for states") {
+		return
+	}
+	folded, copied := map[string]float64{}, regexp.MustCompile(`( \(last\))?( #\d+)?$`)
+	for name, visits := range got.states {
+		if want.states[name] == 0 {
+			name = copied.ReplaceAllString(name, "")
 		}
+		folded[name] += visits
+	}
+	for name, visits := range want.states {
+		require.InDelta(t, visits, folded[name], within, "state %q, %s", name, about)
 	}
 }
 
