@@ -5,7 +5,10 @@ package wasmcache
 import (
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/metrics"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -66,4 +69,16 @@ func TestTheTemporaryFolderIsPutBackAsItWas(t *testing.T) {
 	redirect()()
 	_, set := os.LookupEnv("TMPDIR")
 	assert.False(t, set)
+}
+
+func TestTheCollectorIsAsItWasAfterItsFirstRun(t *testing.T) {
+	if os.Getenv("GOGC") != "" {
+		t.Skip("GOGC is set")
+	}
+	runtime.GC()
+	assert.Eventually(t, func() bool {
+		setting := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+		metrics.Read(setting)
+		return setting[0].Value.Uint64() == 100
+	}, time.Minute, time.Millisecond)
 }
