@@ -157,13 +157,17 @@ func (g *Generator) each(ctx context.Context, n int, inputs bool, use Use) error
 
 // Cases yields cases 0 to n-1 in order, each valid until the next.
 func (g *Generator) Cases(ctx context.Context, n int) iter.Seq2[Case, error] {
+	return g.ordered(ctx, n, g.Each)
+}
+
+func (g *Generator) ordered(ctx context.Context, n int, each func(context.Context, int, Use) error) iter.Seq2[Case, error] {
 	return func(yield func(Case, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		batches, used := make(chan *Batch), make(chan struct{})
 		var err error
 		go func() {
 			defer close(batches)
-			err = g.Each(ctx, n, func(ctx context.Context, b *Batch) error {
+			err = each(ctx, n, func(ctx context.Context, b *Batch) error {
 				if err := b.AwaitTurn(ctx); err != nil {
 					return err
 				}

@@ -49,6 +49,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		initCommand(),
 		checkCommand(),
+		analyzeCommand(),
 		simulateCommand(),
 		generateCommand(),
 		runCommand(),

@@ -56,11 +56,15 @@ func (f *modelFlags) compile(cmd *cobra.Command, paths []string) (*usage.Model, 
 	if err != nil {
 		return nil, nil, err
 	}
+	printModelNotes(cmd, chain.Notes)
+	return model, chain, nil
+}
+
+func printModelNotes(cmd *cobra.Command, all usage.Problems) {
 	const most = 10
-	if notes(cmd).Problems(chain.Notes[:min(len(chain.Notes), most)]); len(chain.Notes) > most {
+	if notes(cmd).Problems(all[:min(len(all), most)]); len(all) > most {
 		notes(cmd).Line("sojourn check lists the other warnings.")
 	}
-	return model, chain, nil
 }
 
 // oneModel accepts the arguments of a command that takes one model, which can be several files.
