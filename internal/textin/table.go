@@ -24,6 +24,9 @@ type Table struct {
 	Rows iter.Seq2[Row, error]
 	// DecimalPoint is set where 1.234 can only be a little over one.
 	DecimalPoint bool
+
+	text      *bufio.Reader // what Rows reads, if it is separated text
+	separator byte
 }
 
 // Row is one row of a [Table].
@@ -92,7 +95,7 @@ func ReadTable(r io.Reader, find FindHeader) (*Table, error) {
 			line := bytes.Count(head[:ends[i]-1], []byte("\n")) + 1
 			_, err := input.Discard(int(ends[i]))
 			header := Row{Line: line, Cells: rows[i], Column: func(int) int { return 0 }}
-			return &Table{Header: header, Rows: rowsOf(newReader(input, separator), line), DecimalPoint: separator == ','}, err
+			return &Table{Header: header, Rows: rowsOf(newReader(input, separator), line), DecimalPoint: separator == ',', text: input, separator: byte(separator)}, err
 		}
 	}
 	return nil, ErrNoHeader
@@ -111,11 +114,7 @@ func rowsOf(reader *csv.Reader, linesAbove int) iter.Seq2[Row, error] {
 		for {
 			var err error
 			if row.Cells, err = reader.Read(); err != nil {
-				if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-					err = &LineError{parse.StartLine + linesAbove, parse.Column, fmt.Sprintf(
-						`%v; put a cell that has a quote in quotes, and double the quote, as in "5"" screen"`, parse.Err)}
-				}
-				if !errors.Is(err, io.EOF) {
+				if err = readError(err, linesAbove); err != nil {
 					yield(Row{}, err)
 				}
 				return
@@ -126,6 +125,17 @@ func rowsOf(reader *csv.Reader, linesAbove int) iter.Seq2[Row, error] {
 			}
 		}
 	}
+}
+
+// readError explains an error of package csv. The end of the text is none.
+func readError(err error, linesAbove int) error {
+	if parse, ok := errors.AsType[*csv.ParseError](err); ok {
+		return &LineError{parse.StartLine + linesAbove, parse.Column, fmt.Sprintf(
+			`%v; put a cell that has a quote in quotes, and double the quote, as in "5"" screen"`, parse.Err)}
+	} else if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
 // Trim takes the space off each cell, and reports whether any has text.
