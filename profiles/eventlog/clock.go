@@ -38,6 +38,11 @@ type clock struct {
 	days, seconds                bool // whether some small number could be a spreadsheet's day, and some could not
 	timesOfDay                   bool
 	layout                       string // that dateparse last found
+	today                        struct {
+		text     string
+		midnight int64
+		doubt    doubt
+	}
 }
 
 type sighting struct {
@@ -56,36 +61,57 @@ func (s sighting) String() string { return fmt.Sprintf("%q at %s", s.text, place
 
 // read returns a time in nanoseconds from 1970. One with no zone is taken as UTC.
 func (c *clock) read(here sighting) (nanos int64, d doubt, ok bool) {
-	s, ok := scanStamp(here.text)
-	if !ok {
-		if nanos, small, ok := scanNumber(here.text); small {
-			sheet := nanos >= firstSheetDay*1e9 && nanos < lastSheetDay*1e9
-			c.days, c.seconds = c.days || sheet, c.seconds || !sheet
-			return nanos, maybeDays, true
-		} else if ok {
-			return nanos, 0, true
+	// Most rows have the date of the one before.
+	rest, same := strings.CutPrefix(here.text, c.today.text)
+	if same = same && c.today.text != "" && (rest == "" || rest[0] == ' ' || rest[0] == 'T'); same {
+		if since, ok := scanClock(rest); ok {
+			return c.today.midnight + int64(since), c.today.doubt, true
 		}
-		nanos, ok = c.readSpelled(here.text)
-		return nanos, 0, ok
 	}
-	c.timesOfDay = c.timesOfDay || s.noDate
-	nanos, ok = s.nanos()
-	if !s.swappable || s.month == s.day {
-		return nanos, 0, ok
+	s := scanner{here.text}
+	if date, ok := s.date(); ok {
+		if since, ok := scanClock(s.rest); ok {
+			ok = c.turnTo(date, here.text[:len(here.text)-len(s.rest)], here)
+			return c.today.midnight + int64(since), c.today.doubt, ok
+		}
 	}
-	s.month, s.day = s.day, s.month
-	swapped, okSwapped := s.nanos()
-	switch {
-	case ok && okSwapped:
-		c.either.note(here)
-		return nanos, doubt((swapped - nanos) / int64(day)), true
-	case ok:
-		c.monthFirst.note(here)
-	case okSwapped:
-		c.dayFirst.note(here)
-		return swapped, 0, true
+	if isTimeOfDay(here.text) {
+		since, ok := scanClock(here.text)
+		c.timesOfDay = c.timesOfDay || ok
+		return int64(since), 0, ok
 	}
+	if nanos, small, ok := scanNumber(here.text); small {
+		sheet := nanos >= firstSheetDay*1e9 && nanos < lastSheetDay*1e9
+		c.days, c.seconds = c.days || sheet, c.seconds || !sheet
+		return nanos, maybeDays, true
+	} else if ok {
+		return nanos, 0, true
+	}
+	nanos, ok = c.readSpelled(here.text)
 	return nanos, 0, ok
+}
+
+// turnTo makes a date today, if there is such a date, and notes what it shows of the order.
+func (c *clock) turnTo(date calendarDate, text string, here sighting) bool {
+	midnight, ok := date.midnight()
+	d := doubt(0)
+	if date.swappable && date.month != date.day {
+		date.month, date.day = date.day, date.month
+		switch swapped, okSwapped := date.midnight(); {
+		case ok && okSwapped:
+			c.either.note(here)
+			d = doubt((swapped - midnight) / int64(day))
+		case ok:
+			c.monthFirst.note(here)
+		case okSwapped:
+			c.dayFirst.note(here)
+			midnight, ok = swapped, true
+		}
+	}
+	if ok {
+		c.today.text, c.today.midnight, c.today.doubt = text, midnight, d
+	}
+	return ok
 }
 
 // readSpelled reads the rarer ways to write a time, such as Mon Jan 2 15:04:05 2006.

@@ -3,11 +3,11 @@ package eventlog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/sojourn/sojourn/internal/names"
 )
 
 // MaxKinds is the most different events that a log can have, requests apart.
@@ -55,12 +55,13 @@ type collector struct {
 	events  *spool
 
 	owners     []owner
-	ownerIndex map[string]uint32
+	ownerIndex *names.Index
 	lastOwner  string
 	last       record
 	drafts     []draft
 	kindIndex  map[string]uint32
 	site       site
+	agents     map[string]bool // whether each is a crawler
 	personal   *regexp.Regexp
 
 	kept, timed, assets, crawlers, stages int
@@ -70,7 +71,7 @@ type collector struct {
 func newCollector(ctx context.Context, options Options) *collector {
 	c := &collector{
 		Options: options, ctx: ctx, clock: clock{given: options.Dates}, events: &spool{size: blockSize},
-		ownerIndex: map[string]uint32{}, kindIndex: map[string]uint32{}, site: newSite(options),
+		ownerIndex: names.New(0), kindIndex: map[string]uint32{}, site: newSite(options), agents: map[string]bool{},
 		// E-mail addresses, UUIDs, IPv4 and IPv6 addresses, and long runs of digits.
 		personal: regexp.MustCompile(`(?i)[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\b\d{1,3}(\.\d{1,3}){3}\b|` +
 			`\b[\da-f]{4}(:[\da-f]{0,4}){2,6}:[\da-f]{1,4}\b|[\da-f]{24,}|\d{9,}`),
@@ -143,7 +144,12 @@ func (c *collector) add(e *entry) error {
 
 // phaseOf reads a transition of the XES lifecycle. Those between start and complete are no events.
 func phaseOf(stage string) (p phase, isEvent bool) {
-	switch strings.ToLower(stage) {
+	if stage == "" {
+		return whole, true
+	} else if stage != "complete" { // Which most are.
+		stage = strings.ToLower(stage)
+	}
+	switch stage {
 	case "start":
 		return start, true
 	case "complete":
@@ -158,18 +164,18 @@ func (c *collector) ownerOf(e *entry) uint32 {
 	if e.owner == c.lastOwner && len(c.owners) > 0 {
 		return c.last.owner
 	}
-	i, known := c.ownerIndex[e.owner]
+	i, known := c.ownerIndex.Get(e.owner)
 	if c.lastOwner = e.owner; !known {
-		i = uint32(len(c.owners))
-		c.ownerIndex[strings.Clone(e.owner)] = i
-		c.owners = append(c.owners, owner{hash(e.owner), c.file.Case == "", !c.KeepCrawlers && isCrawler(e.agent)})
+		i = int32(len(c.owners))
+		c.ownerIndex.Add(strings.Clone(e.owner), i)
+		c.owners = append(c.owners, owner{hash: hash(e.owner), visitor: c.file.Case == ""})
 	}
-	return i
+	return uint32(i)
 }
 
 // kindOf returns an entry's place among the drafts, unless it is to be dropped.
 func (c *collector) kindOf(e *entry, who *owner) (kind uint32, keep bool) {
-	if who.crawler {
+	if who.crawler || e.agent != "" && !c.KeepCrawlers && c.crawls(e.agent) {
 		c.crawlers++
 		return 0, false
 	}
@@ -186,6 +192,15 @@ func (c *collector) kindOf(e *entry, who *owner) (kind uint32, keep bool) {
 	return c.kindNamed(draft{name: name}), true
 }
 
+func (c *collector) crawls(agent string) bool {
+	crawls, known := c.agents[agent]
+	if !known {
+		crawls = isCrawler(agent)
+		c.agents[strings.Clone(agent)] = crawls
+	}
+	return crawls
+}
+
 func (c *collector) kindNamed(d draft) uint32 {
 	kind, known := c.kindIndex[d.name]
 	if !known {
@@ -196,13 +211,13 @@ func (c *collector) kindNamed(d draft) uint32 {
 }
 
 func (c *collector) kindOfRequest(r request, e *entry, who *owner) (kind uint32, keep bool) {
-	if name, ok := c.site.match(r); ok {
-		return c.kindIndex[name], true
-	}
 	if r.path == "/robots.txt" && !c.KeepCrawlers && (c.file.Case != "" || c.file.Visitor != "") {
 		who.crawler = true
 		c.crawlers++
 		return 0, false
+	}
+	if name, ok := c.site.match(r); ok {
+		return c.kindIndex[name], true
 	}
 	if r.isAsset() && !c.KeepAssets {
 		c.assets++
@@ -213,93 +228,4 @@ func (c *collector) kindOfRequest(r request, e *entry, who *owner) (kind uint32,
 		p.draft, c.drafts = uint32(len(c.drafts)), append(c.drafts, draft{page: p})
 	}
 	return p.draft, true
-}
-
-// finish settles what needed the whole log, and sorts it.
-func (c *collector) finish() (*Log, error) {
-	mendTime, assumed, err := c.clock.settle()
-	if err != nil {
-		return nil, err
-	}
-	log := &Log{Timed: c.timed > 0, events: c.events, owners: c.owners, gap: c.Gap}
-	c.ownerIndex, c.summary.Times = nil, assumed
-	c.summary.Backwards = !c.NewestFirst && c.backwards > 2*c.forwards
-	if c.Gap > 0 || slices.ContainsFunc(c.owners, func(o owner) bool { return o.visitor }) {
-		c.summary.Gap = cmp.Or(c.Gap, DefaultGap).Seconds()
-	}
-	rows := make([]int, len(c.drafts))
-	err = c.events.sort(c.ctx, c.NewestFirst, func(r *record) bool {
-		if c.owners[r.owner].crawler { // It gave itself away only later.
-			c.crawlers, c.kept = c.crawlers+1, c.kept-1
-			return false
-		}
-		mendTime(r)
-		rows[r.kind]++
-		return true
-	})
-	c.summary.leaveOut(Asset, c.assets, "")
-	c.summary.leaveOut(Crawler, c.crawlers, "")
-	c.summary.leaveOut(Lifecycle, c.stages, "")
-	if err = cmp.Or(err, c.check()); err != nil {
-		return nil, err
-	}
-	log.Kinds, log.kindOf = c.kinds(rows)
-	log.summary = c.summary
-	return log, nil
-}
-
-func (c *collector) check() error {
-	badTimes := c.summary.find(BadTime)
-	switch {
-	case badTimes >= 0 && c.summary.LeftOut[badTimes].Rows > c.kept:
-		return fmt.Errorf("most times cannot be read, the first at %s; write them as 2024-02-01 09:05:00, or name another column with --time (%s for the order of the rows)",
-			c.summary.LeftOut[badTimes].First, NoColumn)
-	case c.kept == 0:
-		message := "the log has no events"
-		for _, l := range c.summary.LeftOut {
-			if message += fmt.Sprintf("; %d left out for %s", l.Rows, l.Reason); l.First != "" {
-				message += ", the first at " + l.First
-			}
-		}
-		return errors.New(message)
-	case c.timed > 0 && c.timed < c.kept:
-		return fmt.Errorf("some events have times and some have none; name the column with --time, or use the order of the rows with --time %s", NoColumn)
-	case c.timed == 0 && c.Gap > 0:
-		return errors.New("--gap needs times, and the log has none; name their column with --time")
-	}
-	return nil
-}
-
-// kinds gives the drafts that have rows their last names, and numbers those.
-func (c *collector) kinds(rows []int) (kinds []Kind, kindOf []int32) {
-	var pages []*page
-	for i, d := range c.drafts {
-		if d.masked {
-			c.summary.Masked += rows[i]
-		} else if d.page != nil && rows[i] > 0 {
-			d.page.requests, pages = rows[i], append(pages, d.page)
-		}
-	}
-	if len(pages) > 0 {
-		c.summary.Paths = c.site.fold(pages)
-	}
-	final := func(d draft) Kind {
-		if d.page != nil {
-			return d.page.kind
-		}
-		return Kind{Name: d.name}
-	}
-	for i, d := range c.drafts {
-		if rows[i] > 0 {
-			kinds = append(kinds, final(d))
-		}
-	}
-	byName := func(a, b Kind) int { return strings.Compare(a.Name, b.Name) }
-	slices.SortStableFunc(kinds, byName)
-	kinds = slices.CompactFunc(kinds, func(a, b Kind) bool { return a.Name == b.Name })
-	for _, d := range c.drafts {
-		i, _ := slices.BinarySearchFunc(kinds, final(d), byName)
-		kindOf = append(kindOf, int32(i))
-	}
-	return kinds, kindOf
 }

@@ -31,6 +31,10 @@ type columns struct {
 	stage, method, address, agent, user int
 }
 
+func (c *columns) all() []int {
+	return []int{c.owner, c.event, c.time, c.date, c.stage, c.method, c.address, c.agent, c.user}
+}
+
 // column returns the first of some names that a header has. A nested field, such
 // as context.session.id, also goes by the end of its name.
 func column(header []string, names ...string) int {

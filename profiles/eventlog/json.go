@@ -22,7 +22,7 @@ func (c *collector) readJSON(text io.Reader, head []byte, each items) error {
 	}
 	c.file.Format, f.learning, f.index = JSON, false, map[string]int{}
 	found.describe(&c.file)
-	for _, i := range []int{found.owner, found.event, found.time, found.date, found.stage, found.method, found.address, found.agent, found.user} {
+	for _, i := range found.all() {
 		if i >= 0 {
 			f.index[f.names[i]] = i
 		}

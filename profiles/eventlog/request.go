@@ -29,8 +29,8 @@ func parseRequest(method, text string) (request, bool) {
 	} else if method = strings.ToUpper(method); !isMethod(method) {
 		method = ""
 	}
-	if end := strings.IndexAny(text, "?#;"); end >= 0 {
-		text = text[:end]
+	for _, mark := range [...]string{"?", "#", ";"} {
+		text, _, _ = strings.Cut(text, mark)
 	}
 	if scheme, rest, ok := strings.Cut(text, "://"); ok && (scheme == "http" || scheme == "https") {
 		_, rest, _ = strings.Cut(rest, "/")
@@ -39,8 +39,13 @@ func parseRequest(method, text string) (request, bool) {
 	return request{method, text}, strings.HasPrefix(text, "/")
 }
 
-func (r request) segments() []string {
-	return strings.FieldsFunc(r.path, func(c rune) bool { return c == '/' })
+func (r request) appendSegments(dst []string) []string {
+	for segment := range strings.SplitSeq(r.path, "/") {
+		if segment != "" {
+			dst = append(dst, segment)
+		}
+	}
+	return dst
 }
 
 // isAsset reports whether a browser asks for this by itself, to show a page.
@@ -57,7 +62,7 @@ func (r request) isAsset() bool {
 // Clients such as curl are not: they are how people use an API.
 func isCrawler(agent string) bool {
 	agent = strings.ReplaceAll(strings.ToLower(agent), "cubot", "") // A make of phone.
-	return agent != "" && slices.ContainsFunc([]string{
+	return slices.ContainsFunc([]string{
 		"bot", "crawl", "spider", "slurp", "archiver", "scrapy", "nutch", "feed", "rss", "http://", "https://", "@", "preview", "validator",
 		"uptime", "pingdom", "monitor", "healthcheck", "kube-probe", "googlehc", "prometheus", "zgrab", "masscan", "nmap", "nikto",
 	}, func(mark string) bool { return strings.Contains(agent, mark) })

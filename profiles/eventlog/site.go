@@ -50,7 +50,7 @@ func newSite(options Options) site {
 	s := site{minVisitors: options.MinVisitors, maxPages: cmp.Or(options.MaxPages, DefaultMaxPages), pages: map[string]*page{}}
 	for _, name := range options.Known {
 		if r, ok := parseRequest("", name); ok {
-			s.routes = append(s.routes, route{name, r.method, r.segments()})
+			s.routes = append(s.routes, route{name, r.method, r.appendSegments(nil)})
 		}
 	}
 	// As in a router, /orders/new comes before /orders/{id}.
@@ -64,7 +64,7 @@ func (s *site) match(r request) (name string, ok bool) {
 	if len(s.routes) == 0 {
 		return "", false
 	}
-	segments, longest := r.segments(), 0
+	segments, longest := r.appendSegments(make([]string, 0, 16)), 0
 	for _, route := range s.routes {
 		n := len(route.segments)
 		if n > len(segments) || route.method != r.method && route.method != "" && r.method != "" || !slices.EqualFunc(route.segments, segments[:n], fits) {
@@ -89,10 +89,10 @@ func fits(pattern, segment string) bool {
 }
 
 // visit counts a request. It folds ids at once, so that memory does not grow
-// with them. Names is what the one who asked is known by.
-func (s *site) visit(r request, visitor uint64, names ...string) (p *page, fresh bool) {
+// with them. Aliases is what the one who asked is known by.
+func (s *site) visit(r request, visitor uint64, aliases ...string) (p *page, fresh bool) {
 	const deepest = 32
-	segments, personal := r.segments(), false
+	segments, personal := r.appendSegments(make([]string, 0, 16)), false
 	if len(segments) > deepest {
 		segments = append(segments[:deepest], "0")
 	}
@@ -104,14 +104,14 @@ func (s *site) visit(r request, visitor uint64, names ...string) (p *page, fresh
 			form, segments[i] = shapeOf(strings.TrimSuffix(segment, ending)), anyID+ending
 		} else if form != word {
 			segments[i] = anyID
-		} else if slices.Contains(names, segment) {
+		} else if slices.Contains(aliases, segment) {
 			segments[i], personal = anyName, true
 		}
 		seen, s.key = append(seen, form), append(append(s.key, '/'), segments[i]...)
 	}
 	if p = s.pages[string(s.key)]; p == nil {
 		key := string(s.key) // The page keeps no hold on the row.
-		p, fresh = &page{method: key[:len(r.method)], segments: request{path: key[len(r.method):]}.segments(), personal: personal}, true
+		p, fresh = &page{method: key[:len(r.method)], segments: request{path: key[len(r.method):]}.appendSegments(nil), personal: personal}, true
 		if s.pages[key] = p; strings.Contains(key, anyID) {
 			p.shapes = make([][shapes]int, len(seen))
 		}

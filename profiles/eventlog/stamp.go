@@ -11,20 +11,18 @@ import (
 // The years whose nanoseconds from 1970 fit in 64 bits.
 const firstYear, lastYear = 1678, 2261
 
-// stamp is a date and a time as they were written.
-type stamp struct {
+// calendarDate is a date as it was written.
+type calendarDate struct {
 	year, month, day int
-	clock            time.Duration // from midnight in UTC
-	swappable        bool          // the month and the day could be the other way round
-	noDate           bool
+	swappable        bool // the month and the day could be the other way round
 }
 
-func (s *stamp) nanos() (int64, bool) {
+func (s *calendarDate) midnight() (int64, bool) {
 	if s.year < firstYear || s.year > lastYear || s.month < 1 || s.month > 12 {
 		return 0, false
 	}
 	date := time.Date(s.year, time.Month(s.month), s.day, 0, 0, 0, 0, time.UTC)
-	return date.UnixNano() + int64(s.clock), s.day >= 1 && (s.day <= 28 || date.Day() == s.day)
+	return date.UnixNano(), s.day >= 1 && (s.day <= 28 || date.Day() == s.day)
 }
 
 // scanner is the rest of a text.
@@ -71,26 +69,25 @@ func (s *scanner) fraction() int {
 	return n * int(math.Pow10(9-width))
 }
 
-// scanStamp reads the usual forms, with fields of any width, several times as
-// fast as time.Parse, which needs a layout for each.
-func scanStamp(text string) (stamp, bool) {
+// scanClock reads all that follows a date.
+func scanClock(text string) (time.Duration, bool) {
+	if text == "" {
+		return 0, true
+	}
 	s := scanner{text}
-	if isTimeOfDay(text) {
-		clock, ok := s.clock()
-		return stamp{year: 1970, month: 1, day: 1, clock: clock, noDate: true}, ok
+	for s.rest != "" && !isDigit(s.rest[0]) && s.skip("T :,_t") {
 	}
-	st, ok := s.date()
-	if ok && s.rest != "" {
-		for s.skip("T :,_t") {
-		}
-		st.clock, ok = s.clock()
-	}
-	return st, ok
+	return s.clock()
 }
 
-func (s *scanner) date() (st stamp, ok bool) {
+// date reads the usual forms, with fields of any width. Package time would need
+// a layout for each, and cannot leave the order of day and month open.
+func (s *scanner) date() (st calendarDate, ok bool) {
 	var n, width [3]int
 	named := -1
+	if after := *s; isWeekday(after.word()) {
+		s.rest = strings.TrimLeft(after.rest, ", ")
+	}
 	for i := range n {
 		if n[i], width[i] = s.number(4); width[i] == 0 {
 			if n[i] = monthNamed(s.word()); n[i] == 0 || named >= 0 {
@@ -111,28 +108,28 @@ func (s *scanner) date() (st stamp, ok bool) {
 	case named == 2:
 		return st, false
 	case width[0] == 4:
-		return stamp{year: n[0], month: n[1], day: n[2]}, true
+		return calendarDate{year: n[0], month: n[1], day: n[2]}, true
 	case width[2] == 2 && !strings.HasPrefix(s.rest, ":"): // As package time does. In Jan 2 15:04, 15 is no year.
 		n[2] = 1969 + (n[2]+31)%100
 	}
 	if named == 1 {
 		n[0], n[1] = n[1], n[0]
 	}
-	return stamp{year: n[2], month: n[0], day: n[1], swappable: named < 0}, n[2] >= 100
+	return calendarDate{year: n[2], month: n[0], day: n[1], swappable: named < 0}, n[2] >= 100
 }
 
 // compactDate reads the rest of 20240102, which a time can follow at once. The
 // lengths tell it from a count of seconds or milliseconds.
-func (s *scanner) compactDate(year int) (st stamp, ok bool) {
+func (s *scanner) compactDate(year int) (st calendarDate, ok bool) {
 	digits := len(s.rest) - len(strings.TrimLeft(s.rest, "0123456789"))
 	st.year = year
 	st.month, _ = s.number(2)
 	st.day, _ = s.number(2)
-	_, ok = st.nanos()
+	_, ok = st.midnight()
 	return st, ok && year >= 1970 && year < 2100 && (digits == 4 || digits == 8 || digits == 10)
 }
 
-// clock reads a time of day and its zone, to the end of the text.
+// clock reads a time of day and its zone, to the end of the text, as the time from midnight in UTC.
 func (s *scanner) clock() (time.Duration, bool) {
 	hour, width := s.number(2)
 	s.skip(":.")
@@ -207,9 +204,22 @@ func zoneHours(name string) (hours int, known bool) {
 	return 0, false
 }
 
+func abbreviates(word, name string) bool {
+	return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
+}
+
+func isWeekday(word string) bool {
+	for d := time.Sunday; d <= time.Saturday && word != ""; d++ {
+		if abbreviates(word, d.String()) {
+			return true
+		}
+	}
+	return false
+}
+
 func monthNamed(word string) int {
-	for m := time.January; m <= time.December && len(word) >= 3; m++ {
-		if name := m.String(); len(word) <= len(name) && strings.EqualFold(word, name[:len(word)]) {
+	for m := time.January; m <= time.December; m++ {
+		if abbreviates(word, m.String()) {
 			return int(m)
 		}
 	}

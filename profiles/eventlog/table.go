@@ -36,14 +36,14 @@ func (c *collector) readTable(format Format, open func(textin.FindHeader) (*text
 	c.file.Format = format
 	found.describe(&c.file)
 	var e entry
-	for row, err := range table.Rows {
+	for row, err := range table.Pick(found.all()...) {
 		if err != nil {
 			return err
 		}
 		switch found.fill(&e, &row); {
 		case len(row.Cells) > len(found.header) && filled(row.Cells[len(found.header):]) > 0:
 			err = c.skip(LongRow, row.Line, "") // A separator in a cell has moved the rest along.
-		case e.event == c.file.Event && slices.Equal(row.Cells, found.header):
+		case e.event == c.file.Event && (e.owner == c.file.Case || e.time == c.file.Time && e.time != ""):
 			err = c.skip(Header, row.Line, "")
 		default:
 			err = c.add(&e)

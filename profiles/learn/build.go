@@ -25,7 +25,7 @@ func (taken names) claim(name string) string {
 
 // model lists the start first, then the busiest states, and the busiest arcs of each.
 func (n *counts) model(kinds []eventlog.Kind, takes bool) *usage.Model {
-	arcs, visits, order := n.sortedArcs(), make([]int, len(n.states)), make([]int32, len(n.states))
+	arcs, visits, order := n.arcs, make([]int, len(n.states)), make([]int32, len(n.states))
 	for _, a := range arcs {
 		visits[a.from] += a.total()
 		order[a.from] = a.from

@@ -116,7 +116,7 @@ func usableGuards(m *usage.Model, notes *usage.Problems) map[*usage.Arc]bool {
 
 // probe looks for trouble with some guards near the start.
 func probe(m *usage.Model, guards map[*usage.Arc]bool) error {
-	const glance = 2000
+	const glance = 200
 	s, err := newSpace(m, guards)
 	for i := 0; err == nil && i < min(len(s.situations), glance); i++ {
 		_, err = s.edgesOf(int32(i))

@@ -52,16 +52,14 @@ func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, e
 	case options.Takes && !log.Timed:
 		return nil, errors.New("--takes needs times, and the log has none; name their column with --time")
 	}
-	orders := []*counts{newCounts(max(options.Order, 1))}
-	for order := 2; options.Order == 0 && order <= MaxTriedOrder; order++ {
-		orders = append(orders, newCounts(order))
-	}
+	top := newCounts(cmp.Or(options.Order, MaxTriedOrder))
 	summary, err := log.Each(ctx, func(c eventlog.Case) error {
-		for i, n := range orders {
-			if i > 0 && !n.add(c, MaxTriedArcs) {
-				orders = slices.Delete(orders, i, len(orders))
-				break
-			} else if i == 0 && !n.add(c, MaxArcs) {
+		state := int32(0)
+		for i := range len(c.Events) + 1 {
+			for state = top.add(state, c, i); options.Order == 0 && top.order > 1 && len(top.arcs) > MaxTriedArcs; {
+				top, state = top.lower(state)
+			}
+			if len(top.arcs) > MaxArcs {
 				return fmt.Errorf("the model passes the limit of %d arcs; use a lower --order, or a column with fewer different events", MaxArcs)
 			}
 		}
@@ -71,7 +69,12 @@ func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, e
 		return nil, err
 	}
 	learned, best := &Learned{Log: summary, Given: options.Order > 0, Stimuli: len(log.Kinds)}, 0
+	orders := []*counts{top}
 	if options.Order == 0 {
+		for orders[0].order > 1 {
+			lower, _ := orders[0].lower(usage.None)
+			orders = slices.Insert(orders, 0, lower)
+		}
 		mostStates := MaxArcs
 		if summary.Paths != nil { // The pages were folded so that the model can be read.
 			mostStates = 2 * summary.Paths.MaxPages
@@ -79,6 +82,7 @@ func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, e
 		learned.Tried, best = choose(orders, len(log.Kinds), mostStates)
 	}
 	n := orders[best]
+	n.sortArcs()
 	learned.Model, learned.Order = n.model(log.Kinds, options.Takes), n.order
 	learned.States, learned.Arcs = len(n.states)+1, len(n.arcs)
 	return learned, nil
@@ -100,15 +104,16 @@ type counts struct {
 // history is events, the latest first, each plus 1 so that 0 is none.
 type history [MaxOrder]int32
 
+// arc is one cache line long.
 type arc struct {
 	from, event, to int32
-	taken           [folds]int // by the cases of each fold
-	waited          float64    // nanoseconds in all
+	taken           [folds]uint32 // by the cases of each fold
+	waited          float64       // nanoseconds in all
 }
 
 func (a *arc) total() (n int) {
 	for _, taken := range a.taken {
-		n += taken
+		n += int(taken)
 	}
 	return n
 }
@@ -117,19 +122,34 @@ func newCounts(order int) *counts {
 	return &counts{order: order, states: []history{{}}, stateIndex: map[history]int32{}, arcIndex: map[uint64]int32{}}
 }
 
-// add counts a case, unless that takes more than so many arcs.
-func (n *counts) add(c eventlog.Case, most int) (fits bool) {
-	state, fold := int32(0), c.Lot%folds
-	for i, event := range c.Events {
-		a := n.arc(state, event)
-		a.taken[fold]++
-		a.waited += float64(uint64(c.Times[i] - c.Times[max(i-1, 0)]))
-		if state = a.to; len(n.arcs) > most {
-			return false
+// add counts event i of a case, or its end after the last, and returns the next state.
+func (n *counts) add(state int32, c eventlog.Case, i int) int32 {
+	event, waited := int32(leaving), 0.0
+	if i < len(c.Events) {
+		event, waited = c.Events[i], float64(uint64(c.Times[i]-c.Times[max(i-1, 0)]))
+	}
+	a := n.arc(state, event)
+	a.taken[c.Lot%folds]++
+	a.waited += waited
+	return a.to
+}
+
+// lower returns the counts with one event less remembered, and what one state, if any, is there.
+func (n *counts) lower(state int32) (*counts, int32) {
+	lower, states := newCounts(n.order-1), make([]int32, len(n.states))
+	for _, a := range n.arcs { // A state is entered before it is left.
+		sum := lower.arc(states[a.from], a.event)
+		for fold, taken := range a.taken {
+			sum.taken[fold] += taken
+		}
+		if sum.waited += a.waited; a.event != leaving {
+			states[a.to] = sum.to
 		}
 	}
-	n.arc(state, leaving).taken[fold]++
-	return len(n.arcs) <= most
+	if state != usage.None {
+		state = states[state]
+	}
+	return lower, state
 }
 
 func (n *counts) arc(from, event int32) *arc {
@@ -156,9 +176,13 @@ func (n *counts) after(from, event int32) int32 {
 	return state
 }
 
-// sortedArcs returns the arcs in an order that does not depend on the log's.
-func (n *counts) sortedArcs() []arc {
-	return slices.SortedFunc(slices.Values(n.arcs), func(a, b arc) int {
-		return cmp.Or(slices.Compare(n.states[a.from][:], n.states[b.from][:]), cmp.Compare(b.total(), a.total()), cmp.Compare(a.event, b.event))
+// sortArcs ends the counting. It puts the arcs in an order that does not depend on the log's.
+func (n *counts) sortArcs() {
+	n.arcIndex = nil
+	slices.SortFunc(n.arcs, func(a, b arc) int {
+		if a.from != b.from {
+			return slices.Compare(n.states[a.from][:], n.states[b.from][:])
+		}
+		return cmp.Or(cmp.Compare(b.total(), a.total()), cmp.Compare(a.event, b.event))
 	})
 }

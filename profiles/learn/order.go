@@ -65,20 +65,23 @@ func choose(orders []*counts, kinds, mostStates int) (tried []Trial, best int) {
 // as it has met something new. Every order falls back on the same base, so that
 // none gains by counting an event twice.
 func (n *counts) heldOut(base func(event int32, fold int) float64) []float64 {
-	arcs, bits := n.sortedArcs(), make([]float64, folds)
+	arcs, bits := n.arcs, make([]float64, folds)
 	visits, different := make([]float64, len(n.states)), make([]float64, len(n.states))
 	for fold := range bits {
 		clear(visits)
 		clear(different)
 		for _, a := range arcs {
-			if seen := a.total() - a.taken[fold]; seen > 0 {
+			if seen := a.total() - int(a.taken[fold]); seen > 0 {
 				visits[a.from] += float64(seen)
 				different[a.from]++
 			}
 		}
 		for _, a := range arcs {
+			if a.taken[fold] == 0 {
+				continue
+			}
 			novelty := max(different[a.from], 1)
-			p := (float64(a.total()-a.taken[fold]) + novelty*base(a.event, fold)) / (visits[a.from] + novelty)
+			p := (float64(a.total()-int(a.taken[fold])) + novelty*base(a.event, fold)) / (visits[a.from] + novelty)
 			bits[fold] -= float64(a.taken[fold]) * math.Log2(p)
 		}
 	}

@@ -36,7 +36,8 @@ type edge struct {
 	fixed        float64 // the chance of its inputs, and of staying or leaving under a mean length
 }
 
-const maxSize = 5_000_000
+// Limits on all that is found, and on where a case can be at one time.
+const maxSize, maxPlaces = 10_000_000, 20_000
 
 func newSpace(m *usage.Model, guards map[*usage.Arc]bool) (*space, error) {
 	chain, err := usage.Compile(even(m, guards), usage.Options{})
@@ -67,8 +68,8 @@ func (s *space) stateOf(situation int32) int32 { return s.chain.State[s.situatio
 
 func (s *space) branchParameter(arc int32) int32 { return int32(s.chain.Written) + arc }
 
-func (s *space) grow(by int) error {
-	if s.size += by; s.size > maxSize {
+func (s *space) grow(by, places int) error {
+	if s.size += by; s.size > maxSize || places > maxPlaces || len(s.situations) > usage.MaxCopies {
 		return &guardError{errors.New("the cases can have too many paths through the model to follow")}
 	}
 	return nil
@@ -113,7 +114,7 @@ func (s *space) edgesOf(situation int32) ([]edge, error) {
 		edges = append(edges, e)
 	}
 	s.edges[situation] = edges
-	return edges, s.grow(len(edges))
+	return edges, s.grow(len(edges), 0)
 }
 
 // menuOf returns the first option of the menu with these parameters.

@@ -145,7 +145,7 @@ func (t *tracker) newStep(from *frontier, next move) (s *step, err error) {
 		s.links[i].to = int32(position)
 	}
 	s.to, err = t.frontierOf(members)
-	return s, cmp.Or(err, t.grow(len(s.links)))
+	return s, cmp.Or(err, t.grow(len(s.links), 0))
 }
 
 func (t *tracker) frontierOf(members []int32) (*frontier, error) {
@@ -162,7 +162,7 @@ func (t *tracker) frontierOf(members []int32) (*frontier, error) {
 	var out [][]link
 	for i := 0; i < len(f.places); i++ {
 		edges, err := t.edgesOf(f.places[i])
-		if err = cmp.Or(err, t.grow(1)); err != nil {
+		if err = cmp.Or(err, t.grow(1, len(f.places))); err != nil {
 			return nil, err
 		}
 		out = append(out, nil)
