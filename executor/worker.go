@@ -131,7 +131,7 @@ func (w *worker) finishCase(system System) {
 	for _, oracle := range w.oracles {
 		w.blameModel(oracle.End(c))
 	}
-	if witness, ok := system.(Witness); ok && c.Problem != nil {
+	if witness, ok := system.(Witness); ok && c.Problem != nil && !w.lost {
 		c.Problem.Output += witness.Output()
 	}
 	if c.Problem != nil || w.KeepAll {

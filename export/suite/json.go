@@ -3,46 +3,84 @@ package suite
 import (
 	"strconv"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/sojourn/sojourn/internal/value"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk"
+	"github.com/sojourn/sojourn/walk/stored"
 )
 
-// jsonLines has each arc's text encoded once, which is ten times as quick as encoding each step.
-type jsonLines struct {
+// arcTexts has each arc's text encoded once, which is ten times as quick as encoding each step.
+type arcTexts struct {
 	text []byte
-	ends []int // arc a's text is text[ends[a]:ends[a+1]], and empty if it is silent
+	ends []int // arc a's text is text[ends[a]:ends[a+1]]
 }
 
-// JSON returns the format with a line for each case:
+func encodeArcs(o *usage.Outline, appendArc func(dst []byte, arc int32) []byte) arcTexts {
+	t := arcTexts{ends: make([]int, 1, len(o.Arcs)+1)}
+	for arc := range int32(len(o.Arcs)) {
+		t.text = appendArc(t.text, arc)
+		t.ends = append(t.ends, len(t.text))
+	}
+	return t
+}
+
+func (t *arcTexts) of(arc int32) []byte { return t.text[t.ends[arc]:t.ends[arc+1]] }
+
+type jsonEncoder struct {
+	arcTexts
+	// withArcs adds the path: the steps do not tell which silent or parallel arcs a strategy chose.
+	withArcs bool
+	end      []byte
+}
+
+// JSON returns the format with a line for each case, and no stamp:
 //
 //	{"case":0,"steps":[{"do":"add","to":"Results","input":{"quantity":2}}]}
-func JSON(o *usage.Outline) Format {
-	j := &jsonLines{ends: make([]int, 1, len(o.Arcs)+1)}
-	for i := range o.Arcs {
-		if arc := &o.Arcs[i]; !arc.Silent() {
-			j.text = value.AppendString(append(j.text, `{"do":`...), o.Stimuli[arc.Stimulus])
-			j.text = append(value.AppendString(append(j.text, `,"to":`...), o.States[arc.Enters].Name), "},"...)
+func JSON(o *usage.Outline) Format { return jsonLines(o, nil) }
+
+func jsonLines(o *usage.Outline, stamp *stored.Stamp) Format {
+	j := &jsonEncoder{arcTexts: encodeArcs(o, func(dst []byte, arc int32) []byte {
+		if o.Arcs[arc].Silent() {
+			return dst
 		}
-		j.ends = append(j.ends, len(j.text))
+		dst = value.AppendString(append(dst, `{"do":`...), o.Do(arc))
+		return append(value.AppendString(append(dst, `,"to":`...), o.States[o.Arcs[arc].Enters].Name), "},"...)
+	})}
+	if stamp != nil {
+		text, _ := json.Marshal(stamp, value.Lenient) // Texts and whole numbers cannot fail.
+		j.withArcs, j.end = stamp.Strategy != stored.Random, append([]byte(`,"suite":`), text...)
 	}
-	return j
+	j.end = append(j.end, "}\n"...)
+	return Format{AppendCase: j.appendCase}
 }
 
-func (j *jsonLines) AppendCase(dst []byte, c walk.Case) []byte {
+func (j *jsonEncoder) appendCase(dst []byte, c walk.Case) []byte {
 	dst = strconv.AppendInt(append(dst, `{"case":`...), int64(c.Number), 10)
 	if c.Probability > 0 {
 		dst = strconv.AppendFloat(append(dst, `,"probability":`...), c.Probability, 'g', 14, 64)
 	}
 	dst = append(dst, `,"steps":[`...)
 	for i, arc := range c.Path {
-		dst = append(dst, j.text[j.ends[arc]:j.ends[arc+1]]...)
+		dst = append(dst, j.of(arc)...)
 		if c.Inputs != nil && c.Inputs[i] != nil {
 			dst = append(value.Append(append(dst[:len(dst)-len("},")], `,"input":`...), c.Inputs[i]), "},"...)
 		}
 	}
+	if dst = closeList(dst); j.withArcs {
+		dst = append(dst, `,"arcs":[`...)
+		for _, arc := range c.Path {
+			dst = append(strconv.AppendInt(dst, int64(arc), 10), ',')
+		}
+		dst = closeList(dst)
+	}
+	return append(dst, j.end...)
+}
+
+func closeList(dst []byte) []byte {
 	if dst[len(dst)-1] == ',' {
 		dst = dst[:len(dst)-1]
 	}
-	return append(dst, "]}\n"...)
+	return append(dst, ']')
 }

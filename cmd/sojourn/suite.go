@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sojourn/sojourn/executor"
+	"github.com/sojourn/sojourn/export/suite"
+	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/walk/stored"
+)
+
+// suiteFormatFlags says how a suite is written.
+type suiteFormatFlags struct {
+	format, template string
+	json             bool
+}
+
+func (f *suiteFormatFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.format, "format", "", "the format: `"+strings.Join(suite.Formats(), "|")+"` (default: by the extension, or jsonl)")
+	flags.StringVar(&f.template, "template", "", "write the cases through the Go text/template in this `FILE`")
+	flags.BoolVar(&f.json, "json", false, "write JSON lines, as is the default")
+	cmd.MarkFlagsMutuallyExclusive("format", "template", "json")
+}
+
+// writer returns the writer for an output's path.
+func (f *suiteFormatFlags) writer(path string) (suite.Writer, error) {
+	if f.json {
+		return suite.WriterFor("", "")
+	} else if f.template == "" {
+		return suite.WriterFor(f.format, path)
+	}
+	source, err := os.ReadFile(f.template)
+	if err != nil {
+		return nil, err
+	}
+	return suite.Template(f.template, string(source))
+}
+
+// storedFlags names a stored suite to run.
+type storedFlags struct {
+	path    string
+	suite   *stored.Suite // nil if none is named
+	checked *stored.Checked
+}
+
+func (f *storedFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "suite", "", "run the cases in this `FILE`, JSON lines or CSV, generated or written by hand")
+}
+
+// load reads the suite, if one is named. Its seed and profile stand in for flags that were not given.
+func (f *storedFlags) load(cmd *cobra.Command, encoding string) (err error) {
+	flags := cmd.Flags()
+	if !flags.Changed("suite") {
+		return nil
+	} else if flags.Changed("strategy") {
+		return errors.New("--suite has its cases already; leave out --strategy")
+	} else if f.suite, err = stored.Load(f.path, encoding); err != nil || f.suite.Stamp == nil {
+		return err
+	}
+	for name, given := range map[string]string{"seed": strconv.FormatUint(f.suite.Stamp.Seed, 10), "profile": f.suite.Stamp.Profile} {
+		if !flags.Changed(name) && (name == "seed" || given != usage.DefaultProfile) {
+			if err := flags.Set(name, given); err != nil {
+				return fmt.Errorf("%s: %w", f.path, err)
+			}
+		}
+	}
+	return nil
+}
+
+// use checks the suite against the model, and makes it the run's cases.
+func (f *storedFlags) use(cmd *cobra.Command, model *usage.Model, c *executor.Config) (err error) {
+	if f.checked, err = f.suite.Check(cmd.Context(), model, c.Generator); err != nil {
+		return err
+	}
+	notes(cmd).Problems(f.checked.Notes)
+	return c.UseStored(f.checked)
+}
+
+func (f *storedFlags) printRemarks(cmd *cobra.Command) {
+	if f.checked != nil {
+		printNotes(cmd, f.checked.Remarks())
+	}
+}
