@@ -21,15 +21,16 @@ func (c *Config) UseStored(suite *stored.Checked) error {
 		c.Rule.Cases = size
 	}
 	c.Cases = func(g *walk.Generator) (Source, []Oracle) {
-		s := &storedSource{walkSource: walkSource{Walker: g.Walker(false)}, suite: suite, guide: suite.Guide(g)}
-		return s, []Oracle{expectations{s.Walker}, storedEnd{s}}
+		source, oracles := Random(g)
+		s := &storedSource{walkSource: source.(*walkSource), suite: suite, guide: suite.Guide(g)}
+		return s, append(oracles, storedEnd{s})
 	}
 	return nil
 }
 
 // storedSource gives the cases that do not count first, so that no target stops the run before them.
 type storedSource struct {
-	walkSource
+	*walkSource
 	suite *stored.Checked
 	guide *stored.Guide
 }

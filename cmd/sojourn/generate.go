@@ -15,14 +15,21 @@ func generateCommand() *cobra.Command {
 	var flags walkFlags
 	var strategy strategyFlags
 	var output outputFlags
+	var format suiteFormatFlags
 	cmd := &cobra.Command{
-		Use:     "generate MODEL",
-		Short:   "Write test cases, without running them",
-		Example: "  sojourn generate shop.yaml --cases 100 --seed 7 -o suite.jsonl",
-		Args:    oneModel,
+		Use:   "generate MODEL",
+		Short: "Write test cases, without running them",
+		Example: `  sojourn generate shop.yaml --cases 100 --seed 7 -o suite.jsonl
+  sojourn generate shop.yaml --strategy cover -o checklist.md
+  sojourn generate shop.yaml --template curl.tmpl -o smoke.sh`,
+		Args: oneModel,
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		_, g, err := flags.generator(cmd, paths)
+		write, err := format.writer(output.path)
+		if err != nil {
+			return err
+		}
+		model, g, err := flags.generator(cmd, paths)
 		if err != nil {
 			return err
 		}
@@ -31,17 +38,22 @@ func generateCommand() *cobra.Command {
 			return err
 		}
 		defer printRemarks(cmd, planned)
-		return output.write(cmd, paths, func(w io.Writer) error {
-			format := suite.JSON(g.Chain.Outline)
-			if planned != nil {
-				return suite.Write(w, g.Chain.Outline, planned.Cases(cmd.Context(), g, int(flags.cases)), format)
-			}
-			return suite.WriteRandom(cmd.Context(), w, g, cmp.Or(int(flags.cases), defaultSuiteSize), format)
+		if planned == nil {
+			flags.cases = cmp.Or(flags.cases, defaultSuiteSize)
+		}
+		cases, err := suite.New(model, g, planned, int(flags.cases))
+		if err != nil {
+			return err
+		}
+		return output.write(cmd, append(paths, format.template), func(w io.Writer) error {
+			lost, err := write(cmd.Context(), w, cases)
+			printNotes(cmd, lost)
+			return err
 		})
 	}
 	flags.add(cmd, "how many cases to write (default 100, or the whole of a planned suite)")
 	strategy.add(cmd)
 	output.addGuarded(cmd, "the `FILE` to write (default: stdout)")
-	cmd.Flags().Bool("json", false, "write JSON lines, as is the default")
+	format.add(cmd)
 	return cmd
 }

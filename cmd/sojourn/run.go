@@ -17,6 +17,7 @@ type runFlags struct {
 	walkFlags
 	strategy  strategyFlags
 	suite     *walk.Suite // nil for random cases
+	stored    storedFlags
 	system    systemFlags
 	result    resultFlags
 	config    executor.Config
@@ -35,11 +36,13 @@ With --target it is 0 if the target is shown, 3 if it is undecided and some
 cases were inconclusive, and else 1.`,
 		Example: `  sojourn run shop.yaml --cases 2000 -- python3 adapter.py
   sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/
-  sojourn run notes.yaml --rest http://localhost:8080/api`,
+  sojourn run notes.yaml --rest http://localhost:8080/api
+  sojourn run shop.yaml --suite suite.csv -- python3 adapter.py`,
 		RunE: f.run,
 	}
 	f.add(cmd, "how many cases to run; with --target or --duration, the most (default 1000, or the whole of a planned suite)")
 	f.strategy.add(cmd)
+	f.stored.add(cmd)
 	f.system.add(cmd, &f.config)
 	f.result.add(cmd)
 	rule, flags := &f.config.Rule, cmd.Flags()
@@ -68,6 +71,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	report, err := executor.Run(cmd.Context(), f.config)
 	progress.clear()
 	printRemarks(cmd, f.suite)
+	f.stored.printRemarks(cmd)
 	if err := errors.Join(err, record.Close()); err != nil {
 		return err
 	}
@@ -88,15 +92,21 @@ func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string,
 		return nil, fmt.Errorf("--keep is failures or all, not %q", f.keep)
 	} else if c.Workers > mostWorkers {
 		return nil, fmt.Errorf("--workers is past the limit of %d", mostWorkers)
+	} else if err := f.stored.load(cmd, f.modelFlags.options.Encoding); err != nil {
+		return nil, err
 	}
 	if c.Model, c.Generator, err = f.generator(cmd, paths); err != nil {
 		return nil, err
-	} else if err := f.system.connect(cmd, command, c); err != nil {
+	}
+	model := c.Model // A system may change what is recorded of it.
+	if err := f.system.connect(cmd, command, c); err != nil {
 		return nil, err
 	}
 	c.Rule.Cases = int(f.cases)
 	if f.suite, err = f.strategy.plan(cmd, planRequest{generator: c.Generator, cases: c.Rule.Cases, usual: executor.DefaultCases}); err != nil {
 		return nil, err
+	} else if f.stored.suite != nil {
+		return paths, f.stored.use(cmd, model, c)
 	} else if f.suite != nil {
 		return paths, f.useSuite()
 	}

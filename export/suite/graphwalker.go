@@ -41,7 +41,9 @@ func elements(o *usage.Outline, stamp *stored.Stamp, appendElement func([]byte, 
 		}
 		return appendElement(dst, graphwalker.Origin{Model: o.Name, ID: fmt.Sprintf("%c%d", kind, index), Name: name})
 	}
-	vertex := func(dst []byte, state int32) []byte { return add(dst, o.States[state].Meta, 'v', state, o.States[state].Name) }
+	vertex := func(dst []byte, state int32) []byte {
+		return add(dst, o.States[state].Meta, 'v', state, o.States[state].Name)
+	}
 	start := vertex(nil, o.Start)
 	texts := encodeArcs(o, func(dst []byte, arc int32) []byte {
 		if a := &o.Arcs[arc]; a.From != usage.None {
