@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
+	"strings"
 
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
@@ -122,8 +124,15 @@ func (s *Suite) stampWith(stamp Stamp, line int) {
 
 func listed(names []string) string {
 	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%q and %d more", names[:most], len(names)-most)
+	if len(names) == 0 {
+		return "none"
 	}
-	return fmt.Sprintf("%q", names)
+	quoted := make([]string, min(len(names), most))
+	for i := range quoted {
+		quoted[i] = strconv.Quote(names[i])
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
 }
