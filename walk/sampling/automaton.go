@@ -74,9 +74,7 @@ func (b *subsets) expand(state int32) {
 	for _, node := range b.nodes[b.bounds[state]:b.bounds[state+1]] {
 		b.at = append(b.at, arrival{node: node, weight: 1})
 	}
-	b.next = b.space.advance(b.next[:0], b.at, anyArc)
-	// Moves that merge take no memory, but must not take for ever.
-	b.space.spend(4 * len(b.next))
+	b.next = b.space.everyWay(b.next, b.at)
 	for way := range ways(b.next) {
 		way, _ = merge(way, nil)
 		b.from, b.to, b.arc = append(b.from, state), append(b.to, b.stateOf(way)), append(b.arc, way[0].arc)

@@ -145,7 +145,7 @@ func (r *ranking) placeOf(nodes []arrival) *place {
 		r.single[nodes[0].node] = p
 	}
 	promised := r.bound(p.nodes)
-	r.scratch = r.advance(r.scratch[:0], p.nodes, anyArc)
+	r.scratch = r.everyWay(r.scratch, p.nodes)
 	for way := range ways(r.scratch) {
 		next, total := merge(way, nil)
 		if cost := r.bound(next) - math.Log(total); !math.IsInf(cost, 1) {

@@ -32,7 +32,7 @@ func rejection(ctx context.Context, g *walk.Generator, w *watch, why *usage.Unbo
 		}
 	}
 	if hits < fewestHits {
-		return nil, 0, usage.Errorf(why.Pos, "%s, so cases through %s can only be found by trying; %s; cap it with a when, and any target is quick",
+		return nil, 0, usage.Errorf(why.Pos, "%s, so cases through %s can only be found by trying; %s; a when that caps the variable makes any target quick",
 			why.Reason, w.target.Description, sentence("%d of %d random cases passed there, which is too few", hits, tries))
 	}
 	p := float64(hits) / float64(tries)

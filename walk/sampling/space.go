@@ -4,7 +4,6 @@
 package sampling
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +21,11 @@ import (
 // MaxBytes limits the memory that [Likely] and [Uniform] plan in, beside the chain's own.
 const MaxBytes = 1 << 30
 
-// ErrTooLarge is the cause of an error about that limit.
-var ErrTooLarge = errors.New("the plan passes the limit of 1 GiB of memory")
+// maxShared limits the moves tried from several nodes at once, which take time but little memory.
+const maxShared = 20_000_000
+
+// ErrTooLarge is the cause of an error about those limits.
+var ErrTooLarge = errors.New("the plan is too large")
 
 // space is an unfolded chain, seen as paths of written arcs. Such a path can be
 // at several nodes at once: one for each profile of a mix, and for each value of
@@ -33,8 +35,9 @@ type space struct {
 	lazy *lazy // nil if the chain is whole
 	even bool  // every move weighs 1
 
-	spent int   // bytes
-	err   error // the first
+	spent  int   // bytes
+	shared int   // moves
+	err    error // the first
 }
 
 // Nodes that are not the chain's.
@@ -63,7 +66,7 @@ func newSpace(ctx context.Context, g *walk.Generator) (*space, error) {
 // spend counts memory, and reports whether all is still well.
 func (s *space) spend(bytes int) bool {
 	if s.spent += bytes; s.spent > MaxBytes && s.err == nil {
-		s.err = ErrTooLarge
+		s.err = fmt.Errorf("%w: it passes the limit of 1 GiB of memory", ErrTooLarge)
 	}
 	return s.err == nil
 }
@@ -145,7 +148,24 @@ func (s *space) advance(dst, from []arrival, arc int32) []arrival {
 			}
 		}
 	}
-	slices.SortStableFunc(dst[size:], func(a, b arrival) int { return cmp.Or(int(a.arc-b.arc), int(a.node-b.node)) })
+	slices.SortFunc(dst[size:], func(a, b arrival) int {
+		if a.arc != b.arc {
+			return int(a.arc - b.arc)
+		} else if a.node != b.node {
+			return int(a.node - b.node)
+		}
+		return int(a.move - b.move)
+	})
+	return dst
+}
+
+// everyWay is advance by every arc, counted against the limit.
+func (s *space) everyWay(dst, from []arrival) []arrival {
+	if dst = s.advance(dst[:0], from, anyArc); len(from) > 1 {
+		if s.shared += len(dst); s.shared > maxShared && s.err == nil {
+			s.err = fmt.Errorf("%w: it passes the limit of 20 million moves for the values of inputs and the profiles of a mix", ErrTooLarge)
+		}
+	}
 	return dst
 }
 

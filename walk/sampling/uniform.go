@@ -33,7 +33,7 @@ func Uniform(ctx context.Context, g *walk.Generator, cases, length int) (*walk.S
 	}
 	paths, err := s.countPaths(ctx, length)
 	if errors.Is(err, ErrTooLarge) {
-		return nil, fmt.Errorf("%s: %w; give a smaller --length", sentence("with paths of up to %d steps", length), err)
+		return nil, fmt.Errorf("%s, %w; give a smaller --length", sentence("with paths of up to %d steps", length), err)
 	} else if err != nil {
 		return nil, err
 	} else if paths.total() == 0 {

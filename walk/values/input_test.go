@@ -90,3 +90,10 @@ func BenchmarkRows(b *testing.B) {
 		})
 	}
 }
+
+func ExampleRows() {
+	stock := &usage.Domain{Kind: usage.MapDomain, Names: []string{"stock"}, Items: []*usage.Domain{{Kind: usage.IntDomain, Low: 0, High: 200}}}
+	rows, _ := values.Rows(stock, values.Options{Invalid: true})
+	fmt.Println(rows)
+	// Output: [map[stock:0] map[stock:200] map[stock:-1] map[stock:201]]
+}
