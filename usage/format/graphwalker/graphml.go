@@ -146,7 +146,7 @@ func (d *drawing) open(parent frame, e xml.StartElement, pos usage.Pos) frame {
 
 func (d *drawing) addProperties(s *shape) {
 	for _, key := range d.keys {
-		if text := cmp.Or(s.data[key], &key.fallback).String(); (key.of == s.tag || key.of == "all") && strings.TrimSpace(text) != "" {
+		if text := strings.TrimSpace(cmp.Or(s.data[key], &key.fallback).String()); (key.of == s.tag || key.of == "all") && text != "" {
 			s.set(key.name, text)
 		}
 	}

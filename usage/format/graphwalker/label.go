@@ -19,6 +19,7 @@ var (
 	initField         = regexp.MustCompile(`^INIT\s*:`)
 	requirementsField = regexp.MustCompile(`^REQTAG\s*[=:]((?:.*,\s*)*.*)`)
 	numberField       = regexp.MustCompile(`^(?i:(weight|dependency))\s*=\s*([^\s\[/]*)`)
+	assignment        = regexp.MustCompile(`^\s*(?:global\.)?` + word + `\s*(?:[-+*/]?=|\+\+|--)`)
 	// laterField ends a script or a list of requirements, which would otherwise swallow it.
 	laterField = regexp.MustCompile(`\s(?:REQTAG\s*[=:]|SHARED\s*:|INIT\s*:|BLOCKED\b|(?i:weight|dependency)\s*=\s*[\d.]+\s*(?:$|[^\s;\d.]))`)
 )
@@ -45,6 +46,10 @@ func (r *labelReader) match(field *regexp.Regexp) []string {
 }
 
 func (r *labelReader) more() bool {
+	const longest = 20_000 // A field can look at all that follows it.
+	if len(r.rest.Text) > longest {
+		r.fail("the label is past the limit of %d bytes", longest)
+	}
 	r.match(spaceField)
 	return r.rest.Text != ""
 }
@@ -54,12 +59,12 @@ func (r *labelReader) fail(format string, args ...any) {
 	r.rest.Text = ""
 }
 
-// script takes all up to the last semicolon. With none, it takes all up to the next field.
+// script takes all up to the last semicolon, and a last assignment that has none.
 func (r *labelReader) script() located {
 	r.take(len(r.rest.Text) - len(strings.TrimLeftFunc(r.rest.Text, unicode.IsSpace)))
 	end := strings.LastIndexByte(r.rest.Text, ';') + 1
-	if tail := r.rest.Text[end:]; end == 0 {
-		end = beforeField(tail)
+	if tail := r.rest.Text[end:]; end == 0 || assignment.MatchString(tail) && beforeField(" "+strings.TrimSpace(tail)) > 0 {
+		end += beforeField(tail)
 	}
 	return r.take(end)
 }

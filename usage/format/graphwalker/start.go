@@ -33,15 +33,20 @@ func (j *joiner) writtenStart() (s start) {
 			return s
 		}
 	}
-	pos, why, example := j.parts[0].pos, "", j.nodes[0].state
+	pos, why := j.parts[0].pos, ""
 	if starts := j.parts[0].starts; len(starts) > 0 && starts[0].Text != "" {
 		pos, why = starts[0].Pos, fmt.Sprintf(", since %q is blocked or is no element's id", starts[0].Text)
 	}
-	if i := slices.IndexFunc(j.links, func(l *link) bool { return l.from == nil && l.label() != "" }); i >= 0 {
-		example = j.links[i].label()
-	}
-	j.Problems.Errorf(pos, "the model has no start%s; give the name or id of a vertex or an edge with --start, as in --start %s", why, example)
+	j.Problems.Errorf(pos, "the model has no start%s; give the name or id of a vertex or an edge with --start, as in --start %s", why, j.likelyStart())
 	return s
+}
+
+// likelyStart is an edge with no source, or else the first vertex with an edge.
+func (j *joiner) likelyStart() string {
+	if i := slices.IndexFunc(j.links, func(l *link) bool { return l.from == nil && l.label() != "" }); i >= 0 {
+		return j.links[i].label()
+	}
+	return j.nodes[max(0, slices.IndexFunc(j.nodes, func(n *node) bool { return len(n.out) > 0 }))].state
 }
 
 // namedStart finds a state by its name, or else a vertex or an edge by its name or

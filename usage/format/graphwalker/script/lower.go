@@ -92,7 +92,10 @@ func arithmetic(a term, operator string, b term) term {
 		return infix(a, operator, b, product, whole)
 	case operator == "%":
 		return call("fmod", float, a, b)
-	case operator == "*" && a.kinds != float && b.kinds != float: // A product of ints would wrap round.
+	case operator == "/" || a.kinds == float || b.kinds == float:
+	case b.known != nil: // A product of ints would wrap round.
+		b.code += ".0"
+	default:
 		a = call("float", float, a)
 	}
 	return infix(a, operator, b, product, float)

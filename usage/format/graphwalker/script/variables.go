@@ -206,12 +206,9 @@ func (p *Program) Variables(first []*Script, given map[string]any) []usage.Varia
 		if err == nil {
 			scope.Values[set.Name], err = scope.Eval(program)
 		}
-		const longest = 1 << 20 // A few lines can double a string past any memory.
-		if s, _ := scope.Values[set.Name].(string); len(s) > longest {
-			p.Problems.Errorf(set.Value.Pos, "the first value of %s is past the limit of %d bytes", set.Name, longest)
-			break
-		} else if err != nil {
+		if err != nil {
 			p.Problems.Errorf(set.Value.Pos, "%s has no first value: %v", set.Name, err)
+			break
 		}
 	}
 	var variables []usage.Variable
