@@ -185,7 +185,7 @@ func TestStarts(t *testing.T) {
 			require.Equal(t, want, testmodel.Chain(t, m).Do(c.Path[0]))
 		}
 	}
-	for start, want := range map[string]string{"": "as in --start init", "go": "give one of their ids: e1, e2", "bakc": `did you mean "back"?`} {
+	for start, want := range map[string]string{"": "as in --start init", "go": "give one of their ids: e1, e2", "backk": `did you mean "back"?`} {
 		_, err := joinJSON(text, graphwalker.Options{Start: start})
 		require.ErrorContains(t, err, want)
 	}
