@@ -26,7 +26,7 @@ type analyzeFlags struct {
 func analyzeCommand() *cobra.Command {
 	f := analyzeFlags{confidence: markov.DefaultConfidence}
 	cmd := &cobra.Command{
-		Use:   "analyze MODEL",
+		Use:   "analyze MODEL...",
 		Short: "Work out what follows from a model: lengths, visits, and the cases needed to see each part",
 		Example: `  sojourn analyze shop.yaml
   sojourn analyze shop.yaml --confidence 0.99 -o shop.csv`,

@@ -15,7 +15,7 @@ func convertCommand() *cobra.Command {
 	var output outputFlags
 	var to format.Output
 	cmd := &cobra.Command{
-		Use:   "convert MODEL -o FILE",
+		Use:   "convert MODEL... -o FILE",
 		Short: "Write a model in another format, and say what that cannot hold",
 		Example: `  sojourn convert phone.tml -o phone.yaml
   sojourn convert shop.yaml --profile window-shopper -o shop.csv`,

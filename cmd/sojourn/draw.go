@@ -28,7 +28,7 @@ type drawFlags struct {
 func drawCommand() *cobra.Command {
 	var f drawFlags
 	cmd := &cobra.Command{
-		Use:   "draw MODEL",
+		Use:   "draw MODEL...",
 		Short: "Draw a model, as SVG or DOT",
 		Long: fmt.Sprintf(`Draw a model, as SVG or DOT.
 

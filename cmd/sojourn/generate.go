@@ -17,7 +17,7 @@ func generateCommand() *cobra.Command {
 	var output outputFlags
 	var format suiteFormatFlags
 	cmd := &cobra.Command{
-		Use:   "generate MODEL",
+		Use:   "generate MODEL...",
 		Short: "Write test cases, without running them",
 		Example: `  sojourn generate shop.yaml --cases 100 --seed 7 -o suite.jsonl
   sojourn generate shop.yaml --strategy cover -o checklist.md

@@ -27,7 +27,7 @@ type runFlags struct {
 func runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run MODEL (-- COMMAND... | --url URL | --rest URL)",
+		Use:   "run MODEL... (-- COMMAND... | --url URL | --rest URL)",
 		Short: "Run cases against a system, and say how reliable it is",
 		Long: `Run cases against a system, and say how reliable it is.
 

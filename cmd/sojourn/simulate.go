@@ -10,7 +10,7 @@ func simulateCommand() *cobra.Command {
 	flags := walkFlags{cases: 10_000}
 	var result resultFlags
 	cmd := &cobra.Command{
-		Use:     "simulate MODEL",
+		Use:     "simulate MODEL...",
 		Short:   "Walk with no system: how long cases are, and what coverage to expect",
 		Example: "  sojourn simulate shop.yaml --cases 100000",
 		Args:    oneModel,
