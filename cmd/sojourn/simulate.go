@@ -19,6 +19,8 @@ func simulateCommand() *cobra.Command {
 		_, g, err := flags.generator(cmd, paths)
 		if err != nil {
 			return err
+		} else if _, err := g.CheckLength(cmd.Context()); err != nil {
+			return err
 		}
 		simulation, err := g.Simulate(cmd.Context(), int(flags.cases))
 		if err != nil {

@@ -67,11 +67,23 @@ func (f *strategyFlags) plan(cmd *cobra.Command, request planRequest) (*walk.Sui
 		}
 	}
 	suite, err := s.plan(cmd, request)
-	if err != nil || suite == nil {
+	if err != nil {
 		return nil, err
+	} else if suite == nil {
+		return nil, checkLength(cmd, request)
 	}
 	printNotes(cmd, suite.Notes)
 	return suite, nil
+}
+
+// checkLength refuses random cases that are too long. A dead end is only a
+// warning for a run; off line, the walk itself refuses it.
+func checkLength(cmd *cobra.Command, request planRequest) error {
+	warnings, err := request.generator.CheckLength(cmd.Context())
+	if !request.offline {
+		printModelNotes(cmd, warnings)
+	}
+	return err
 }
 
 // printRemarks prints what a suite, if there is one, has to say once it is walked.

@@ -39,7 +39,7 @@ func Analyze(ctx context.Context, chain *usage.Chain, options Options) (*Analysi
 		return nil, fmt.Errorf("the confidence is %v; it must be above 0 and below 1", options.Confidence)
 	}
 	unfold := chain.Unfold
-	if options.Sampler != nil && chain.Guarded() {
+	if options.Sampler != nil {
 		unfold = options.Sampler.Unfolded
 	}
 	unfolded, err := unfold(ctx)

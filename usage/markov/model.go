@@ -15,14 +15,14 @@ type Subject struct {
 }
 
 // Prepare compiles a model under a profile. A model with no end has a long run,
-// as has one whose format needed a mean length to make its uses end.
+// and so may one that has a mean length: the one that it has without.
 func Prepare(m *usage.Model, profile string) (s Subject, err error) {
 	if len(m.Ends) > 0 || m.MeanLength != 0 {
 		if s.Chain, err = usage.Compile(m, usage.Options{Profile: profile}); err != nil {
 			return s, err
 		}
 	}
-	if len(m.Ends) == 0 || m.OpenEnded && m.MeanLength != 0 {
+	if len(m.Ends) == 0 || m.MeanLength != 0 {
 		s.Endless, err = usage.Compile(m, usage.Options{Profile: profile, Endless: true})
 	}
 	return s, err

@@ -1,0 +1,39 @@
+package walk_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/sojourn/sojourn/internal/testmodel"
+	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/walk"
+)
+
+func TestAMeanLengthPastTheLimitIsRefused(t *testing.T) {
+	loop := func(more string) *usage.Model { // of mean length 100
+		return testmodel.YAML(t, `{start: A, end: Z, vars: {n: 0}, states: {A: {arcs: [{do: z, to: Z, weight: 1}, {do: a, to: A, weight: 99`+more+`}]}}}`)
+	}
+	unbounded := `, when: n >= 0, set: {n: n + 1}`
+	for _, c := range []struct {
+		model    *usage.Model
+		maxSteps int
+		refusal  string
+	}{
+		{loop(""), 100, ""},
+		{loop(""), 99, "the mean length is 100 steps, past the limit of 99; raise --max-steps"},
+		{loop(unbounded), 100, ""},
+		{loop(unbounded), 50, "trial cases, past the limit of 50"},
+		{loop(`, when: 'out?.more != false'`), 5, ""},
+		{testmodel.Bench(t, "modular-5k"), 1000, ""},
+		{testmodel.Bench(t, "stiffmodular-5k"), 0, "the mean length is 1.1e+10 steps"},
+	} {
+		warnings, err := walk.New(testmodel.Chain(t, c.model), walk.Options{MaxSteps: c.maxSteps}).CheckLength(t.Context())
+		if require.Empty(t, warnings); c.refusal == "" {
+			require.NoError(t, err)
+		} else {
+			require.ErrorIs(t, err, walk.ErrTooLong)
+			require.ErrorContains(t, err, c.refusal)
+		}
+	}
+}
