@@ -135,7 +135,7 @@ func (p *problem) folded() (*problem, []int32) {
 	}
 	seen := map[edge]bool{}
 	for _, e := range p.edges {
-		e.from, e.to, e.preset, e.imagined = nodes[e.from], nodes[e.to], 0, false
+		e.from, e.to, e.preset, e.explored, e.imagined = nodes[e.from], nodes[e.to], 0, 0, false
 		key := e
 		if e.move != none {
 			key.move = p.goals.chain.Arc[e.move]

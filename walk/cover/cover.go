@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk"
 	"github.com/sojourn/sojourn/walk/values"
 )
@@ -113,72 +112,8 @@ func New(ctx context.Context, g *walk.Generator, options Options) (*Plan, error)
 	if p.loose, err = p.goals.pose(withoutGuards(p.goals), true, p.maxSteps); err != nil {
 		return nil, err
 	}
-	hopeful := p.loose
 	if p.real = p.loose; p.Blind && g.Chain.Guarded() {
-		if p.real, hopeful, err = p.unfold(ctx, x); err != nil {
-			return nil, err
-		}
+		return p, p.solveGuarded(ctx, newExplorer(p.goals, x))
 	}
-	p.Gaps = p.goals.gaps(func(goal int32) Reason { return p.whyNot(goal, hopeful) })
-	if !p.Blind {
-		return p, nil
-	}
-	return p, p.solve(ctx, hopeful)
-}
-
-// unfold explores until every goal is met or proven impossible, or the budget is spent.
-// It returns the problem that it found, and one that has all that it may have missed too.
-func (p *Plan) unfold(ctx context.Context, base *usage.Explorer) (found, hopeful *problem, err error) {
-	const growth, stages = 6, 3
-	x, work := newExplorer(p.goals, base), 20_000+len(p.goals.chain.To)
-	for stage := 1; ; stage, work = stage+1, work*growth {
-		if err := x.explore(ctx, work); err != nil {
-			return nil, nil, err
-		}
-		s, complete := x.found()
-		p.Trouble = x.trouble
-		if found, err = p.goals.pose(s, false, p.maxSteps); err != nil || complete {
-			return found, found, err
-		}
-		if hopeful, err = p.goals.pose(s, true, p.maxSteps); err != nil || stage == stages || slices.Equal(found.need, hopeful.need) {
-			return found, hopeful, err
-		}
-	}
-}
-
-// whyNot returns "" for a goal that can be met.
-func (p *Plan) whyNot(goal int32, hopeful *problem) Reason {
-	switch {
-	case p.real.meets(goal):
-		return ""
-	case hopeful.meets(goal):
-		return BudgetSpent
-	case hopeful.lack[goal] != "":
-		return hopeful.lack[goal]
-	case p.loose.meets(goal):
-		return NeverTrue
-	}
-	return cmp.Or(p.loose.lack[goal], Unreachable)
-}
-
-func (p *Plan) solve(ctx context.Context, hopeful *problem) error {
-	if p.real.need[anyCase] == 0 {
-		return nil
-	}
-	tour, least, err := p.real.shortestTour(ctx)
-	if err != nil {
-		return err
-	}
-	if hopeful != p.real {
-		hopeful.need, hopeful.stepCost = p.real.need, p.real.stepCost
-		if least, err = hopeful.leastCost(ctx, p.real.costOf(tour)); err != nil {
-			return err
-		}
-	}
-	p.cases = p.real.split(tour, int64(p.maxSteps))
-	for _, c := range p.cases {
-		p.Steps += int(p.real.steps(c))
-	}
-	p.Cases, p.LeastSteps = len(p.cases), int(least/p.real.stepCost)
-	return nil
+	return p, p.solve(ctx, p.loose)
 }

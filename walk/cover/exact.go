@@ -47,11 +47,20 @@ func newSearcher(p *problem, dual prices) *searcher {
 	return &searcher{problem: p, prices: dual, fields: make([]field, len(p.need)), best: map[position]int64{}}
 }
 
+// effort cuts a budget where a tour has the least steps already, and could only have fewer cases.
+func (s *searcher) effort(cost int64, budget int) int {
+	if cost/s.stepCost == s.total/s.stepCost {
+		return budget / 20
+	}
+	return budget
+}
+
 func width(times int32) int { return bits.Len32(uint32(times)) }
 
 // tourBelow returns the cheapest tour if it finds one under a cost, and what any tour costs at least.
 func (s *searcher) tourBelow(cost int64) (tour []int32, least int64) {
-	const budget, mostDetours = 3_000_000, 4_000_000
+	const mostDetours = 4_000_000
+	budget := s.effort(cost, 3_000_000)
 	var wants []want
 	size := 0
 	for goal, need := range s.need {
@@ -144,7 +153,9 @@ func (s *searcher) cheapest(start visit, to int32, below int64, budget int) (pat
 		} else if s.work > budget {
 			return nil, least
 		}
-		for _, e := range s.out.of(int32(v.node)) {
+		out, turn := s.out.of(int32(v.node)), s.work // Turning them varies which of the equal paths is found.
+		for i := range out {
+			e := out[(i+turn)%len(out)]
 			next := visit{position{v.left, int64(s.edges[e].to)}, number, e, v.cost + s.cost(e), v.owed}
 			for _, goal := range s.met.of(e) {
 				if f := s.fields[goal]; next.left&f.mask != 0 {

@@ -122,8 +122,9 @@ func (x *explorer) node(s usage.Situation) int32 {
 	return node
 }
 
-// explore goes on until all is found or so much work is done in all.
+// explore goes on until all is found or so much more work is done.
 func (x *explorer) explore(ctx context.Context, work int) error {
+	x.work = 0
 	for turn := 0; len(x.queues[0]) > 0 && x.work < work && ctx.Err() == nil; turn = 1 - turn {
 		if queue := &x.queues[turn]; len(*queue) > 0 {
 			node := (*queue)[0]
@@ -133,6 +134,22 @@ func (x *explorer) explore(ctx context.Context, work int) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// focus makes the search go on from near some cases, where shorter ones are most likely.
+func (x *explorer) focus(p *problem, cases [][]int32) {
+	const near = 3
+	seeds := map[int32]int64{}
+	for _, e := range slices.Concat(cases...) {
+		seeds[p.edges[e].explored] = 0
+	}
+	steps := newGraph(x.space).grow(seeds, false).steps
+	x.queues = [2][]int32{}
+	for node := x.first; int(node) < len(steps); node++ {
+		if steps[node] <= near {
+			x.queues[0] = append(x.queues[0], node)
+		}
+	}
 }
 
 // found returns the space so far, and whether that is all of it.
@@ -207,6 +224,7 @@ func (x *explorer) add(e edge, preset usage.Preset, added map[edge]bool) {
 		added[e] = true
 		e.preset, x.presets = int32(len(x.presets)), append(x.presets, preset)
 	}
+	e.explored = e.to
 	x.edges = append(x.edges, e)
 }
 

@@ -22,6 +22,7 @@ type edge struct {
 	preset   int32 // into the goals' presets
 	rows     int32 // the goal whose rows of inputs it can send, or none
 	pair     int32 // the goal of this arc after the one before, or none
+	explored int32 // the explorer's node that it leads to, or 0
 	step     bool
 	imagined bool // it may not exist: it ignores the guards
 }

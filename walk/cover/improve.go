@@ -14,6 +14,7 @@ type improver struct {
 	*relaxation
 	search *searcher
 	random *rand.Rand
+	budget int
 }
 
 const (
@@ -21,11 +22,14 @@ const (
 	flowWork        = 20 // for each edge of a circulation
 )
 
-func (m *improver) spent() bool { return m.search.work > improvingBudget+8*flowWork*len(m.edges) }
+func (m *improver) spent() bool { return m.search.work > m.budget }
 
 func (m *improver) improve(ctx context.Context, tour []int32) (_ []int32, err error) {
 	const patience = 40 // rounds without a gain
-	for idle, cost := 0, m.costOf(tour); idle < patience && cost > m.search.total && !m.spent(); idle++ {
+	for idle, cost := 0, m.costOf(tour); idle < patience && cost > m.search.total; idle++ {
+		if m.budget = m.search.effort(cost, improvingBudget+8*flowWork*len(m.edges)); m.spent() {
+			break
+		}
 		if tour, err = m.reroute(ctx, tour); err != nil {
 			return nil, err
 		}
@@ -110,9 +114,10 @@ func (m *improver) join(network []mincost.Edge, tour, takes []int32) {
 	}
 	joined := make([]bool, len(parts))
 	joined[root] = true
-	for _, e := range tour {
+	first := m.random.IntN(len(tour))
+	for _, e := range slices.Concat(tour[first:], tour[:first]) {
 		to := m.edges[e].to
-		if part := parts[to]; !joined[part] && slices.ContainsFunc(m.out.of(to), func(e int32) bool { return takes[e] > 0 }) {
+		if part := parts[to]; !joined[part] && part != parts[m.edges[e].from] && slices.ContainsFunc(m.out.of(to), func(e int32) bool { return takes[e] > 0 }) {
 			joined[part], network[e].Least = true, max(network[e].Least, 1)
 		}
 	}
@@ -143,7 +148,7 @@ func (m *improver) rewrite(tour []int32, goals int) []int32 {
 		}
 		if wants := m.wants(stretch, spare); wants != nil {
 			from, to := m.edges[stretch[0]].from, m.edges[stretch[len(stretch)-1]].to
-			if path, found := m.search.pathBelow(from, to, wants, m.costOf(stretch), budget); found {
+			if path, found := m.search.pathBelow(from, to, wants, m.costOf(stretch)+1, budget); found {
 				stretch = path
 			}
 		}

@@ -38,7 +38,7 @@ func (p *problem) shortestTour(ctx context.Context) (tour []int32, least int64, 
 	return tour, least, nil
 }
 
-// leastCost returns what any tour costs at least, given the cost of one.
+// leastCost returns what the steps of any tour cost at least, given the cost of one.
 func (p *problem) leastCost(ctx context.Context, known int64) (int64, error) {
 	_, dual, err := p.relax().solve(ctx)
 	if err == nil {
@@ -47,7 +47,7 @@ func (p *problem) leastCost(ctx context.Context, known int64) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	_, least := newSearcher(p, dual).tourBelow(known)
+	_, least := newSearcher(p, dual).tourBelow(known - known%p.stepCost)
 	return least, nil
 }
 
