@@ -49,8 +49,8 @@ func (p *problem) raise(price, potential []int64) prices {
 	return raised
 }
 
-// bestPrices tries two other ways to prices. One only counts. The other folds
-// all nodes of a kind into one, which puts each arc on one edge again.
+// bestPrices tries other ways to prices: only counting; folding all nodes of a
+// kind into one, which puts each arc on one edge again; and a linear programme.
 func (p *problem) bestPrices(ctx context.Context, own prices) (prices, error) {
 	all := []prices{own, p.raise(make([]int64, len(p.need)), make([]int64, len(p.kinds)))}
 	if folded, nodes := p.folded(); folded != p {
@@ -64,9 +64,12 @@ func (p *problem) bestPrices(ctx context.Context, own prices) (prices, error) {
 		}
 		all = slices.Insert(all, 0, p.raise(theirs.price, potential))
 	}
+	if dual, ok := p.linearPrices(); ok {
+		all = append(all, dual)
+	}
 	best := slices.MaxFunc(all, func(a, b prices) int { return cmp.Compare(a.total, b.total) })
 	for _, dual := range all {
-		best.total = max(best.total, dual.total+p.connectionCost(p.slack(dual)))
+		best.total = max(best.total, p.roundUp(dual.total+p.connectionCost(p.slack(dual))))
 	}
 	return best, nil
 }
@@ -146,6 +149,6 @@ func (p *problem) folded() (*problem, []int32) {
 	}
 	folded := &problem{goals: p.goals, graph: newGraph(s)}
 	folded.setGoals()
-	folded.need, folded.stepCost = p.need, p.stepCost
+	folded.share(p)
 	return folded, nodes
 }

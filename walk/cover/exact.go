@@ -133,7 +133,7 @@ func (s *searcher) estimate(v *visit, to int32) int64 {
 			steps = max(steps, d.steps[v.node])
 		}
 	}
-	return v.cost + max(0, steps*s.stepCost, v.owed+s.potential[to]-s.potential[v.node])
+	return s.roundUp(v.cost + max(0, steps*s.stepCost, v.owed+s.potential[to]-s.potential[v.node]))
 }
 
 // cheapest returns a nil path if it finds none below the cost, and always what any path costs at least.

@@ -14,7 +14,9 @@ type problem struct {
 	lack            []Reason // why no edge meets a goal; "" if none that does was reached
 	fromRoot, toEnd tree
 	// stepCost outweighs the cost of 1 that each case has, so fewer cases only break ties.
-	stepCost int64
+	// It is large, so that a price can be a fraction of a step.
+	stepCost  int64
+	mostCases int64 // in a shortest suite, where each has a need of its own
 }
 
 // pose makes a problem of a space, with or without its imagined edges.
@@ -75,13 +77,27 @@ func (p *problem) setGoals() {
 	for i, item := range p.meeting.items {
 		p.meeting.items[i] = owners[item]
 	}
-	p.need, p.stepCost = make([]int32, g.count()), 2
+	p.need = make([]int32, g.count())
 	for goal := int32(firstElement); goal < g.count(); goal++ {
 		if p.meets(goal) {
 			p.need[anyCase], p.need[goal] = 1, g.need(goal)
-			p.stepCost += int64(p.need[goal]) // A shortest suite has no case without a need of its own.
+			p.mostCases += int64(p.need[goal])
 		}
 	}
+	p.stepCost = max(p.mostCases+1, 1<<24)
+}
+
+// share makes a problem ask for what another does, at the same costs.
+func (p *problem) share(other *problem) {
+	p.need, p.stepCost, p.mostCases = other.need, other.stepCost, other.mostCases
+}
+
+// roundUp returns the least cost, from a bound on, that a shortest suite can have.
+func (p *problem) roundUp(bound int64) int64 {
+	if rest := bound % p.stepCost; rest > p.mostCases {
+		return bound - rest + p.stepCost
+	}
+	return bound
 }
 
 // meets reports whether some case can meet a goal.

@@ -62,7 +62,7 @@ func (p *Plan) solve(ctx context.Context, hopeful *problem) error {
 		return err
 	}
 	if hopeful != p.real {
-		hopeful.need, hopeful.stepCost = p.real.need, p.real.stepCost
+		hopeful.share(p.real)
 		if least, err = hopeful.leastCost(ctx, p.real.costOf(tour)); err != nil {
 			return err
 		}
