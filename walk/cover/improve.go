@@ -14,6 +14,7 @@ type improver struct {
 	*relaxation
 	search *searcher
 	random *rand.Rand
+	slacks []int64 // of each edge, at the search's prices
 	budget int
 }
 
@@ -25,7 +26,8 @@ const (
 func (m *improver) spent() bool { return m.search.work > m.budget }
 
 func (m *improver) improve(ctx context.Context, tour []int32) (_ []int32, err error) {
-	const patience = 40 // rounds without a gain
+	const patience = 200 // rounds without a gain
+	m.slacks = m.slack(m.search.prices)
 	for idle, cost := 0, m.costOf(tour); idle < patience && cost > m.search.total; idle++ {
 		if m.budget = m.search.effort(cost, improvingBudget+8*flowWork*len(m.edges)); m.spent() {
 			break
@@ -45,7 +47,8 @@ func (m *improver) improve(ctx context.Context, tour []int32) (_ []int32, err er
 
 // reroute looks for a cheapest circulation that is a tour. Where one misses a
 // goal or falls apart, it is made to take an edge by which the known tour does
-// not. So that tour always remains a solution, and the result is no worse.
+// not. So that tour always remains a solution, and the result is no worse. Half
+// of the time it takes an edge that the prices favour instead, which may be worse.
 func (m *improver) reroute(ctx context.Context, tour []int32) ([]int32, error) {
 	const attempts = 12
 	network, left := slices.Clone(m.network), slices.Clone(m.ignored)
@@ -54,7 +57,8 @@ func (m *improver) reroute(ctx context.Context, tour []int32) ([]int32, error) {
 			left[goal] = 0
 		}
 	}
-	m.pin(network, tour, left)
+	m.pin(network, m.turned(tour), left)
+	cost, venture := m.costOf(tour), m.random.IntN(2) == 0
 	for attempt := 0; attempt < attempts && !m.spent(); attempt++ {
 		m.search.work += flowWork * len(network)
 		c, err := mincost.Solve(ctx, m.nodes, network)
@@ -62,10 +66,16 @@ func (m *improver) reroute(ctx context.Context, tour []int32) ([]int32, error) {
 			return nil, err
 		}
 		takes := c.Flow[:len(m.edges)]
-		if next := m.euler(takes, m.random); m.covers(next) {
+		if next := m.euler(takes, m.random); m.costOf(next) > cost {
+			break
+		} else if m.covers(next) {
 			return next, nil
 		}
-		m.join(network, tour, takes)
+		offered := m.turned(tour)
+		if venture {
+			offered = m.favoured()
+		}
+		m.join(network, offered, takes)
 		copy(left, m.ignored)
 		for e, n := range takes {
 			for ; n > 0 && m.serve(left, int32(e)); n-- {
@@ -74,23 +84,36 @@ func (m *improver) reroute(ctx context.Context, tour []int32) ([]int32, error) {
 		for goal, n := range left {
 			left[goal] = min(n, 1) * m.need[goal]
 		}
-		m.pin(network, tour, left)
+		m.pin(network, offered, left)
 	}
 	return tour, nil
 }
 
-// pin makes the network take edges of the tour that serve what is left, chosen at random.
-func (m *improver) pin(network []mincost.Edge, tour, left []int32) {
-	if slices.Max(left) == 0 {
-		return
-	}
-	// A stretch of the tour hangs together, which edges from all over it would not.
-	pinned, first := make([]int32, len(m.edges)), m.random.IntN(len(tour))
-	order := slices.Concat(tour[first:], tour[:first])
+// turned returns a tour's edges from a random place on, in either direction.
+func (m *improver) turned(tour []int32) []int32 {
+	first := m.random.IntN(len(tour))
+	edges := slices.Concat(tour[first:], tour[:first])
 	if m.random.IntN(2) == 0 {
-		slices.Reverse(order)
+		slices.Reverse(edges)
 	}
-	for _, e := range order {
+	return edges
+}
+
+// favoured returns all edges by their slack in whole steps, and otherwise at random.
+func (m *improver) favoured() []int32 {
+	const most = 8
+	order := m.random.Perm(len(m.edges))
+	edges := listBy(most+1, len(order), func(i int) int32 { return int32(min((m.slacks[order[i]]+m.stepCost/4)/m.stepCost, most)) }).items
+	for i, place := range edges {
+		edges[i] = int32(order[place])
+	}
+	return edges
+}
+
+// pin makes the network take the first of the offered edges that serve what is left.
+func (m *improver) pin(network []mincost.Edge, offered, left []int32) {
+	pinned := make([]int32, len(m.edges))
+	for _, e := range offered {
 		if m.serve(left, e) {
 			pinned[e]++
 			network[e].Least = max(network[e].Least, pinned[e])
@@ -98,8 +121,8 @@ func (m *improver) pin(network []mincost.Edge, tour, left []int32) {
 	}
 }
 
-// join makes the network take an edge of the tour into each part that a circulation leaves apart.
-func (m *improver) join(network []mincost.Edge, tour, takes []int32) {
+// join makes the network take the first of the offered edges into each part that a circulation leaves apart.
+func (m *improver) join(network []mincost.Edge, offered, takes []int32) {
 	parts := slices.Repeat([]int32{none}, len(m.kinds))
 	for first := range int32(len(parts)) {
 		for stack := []int32{first}; parts[first] == none || parts[first] == first && len(stack) > 0; {
@@ -114,8 +137,7 @@ func (m *improver) join(network []mincost.Edge, tour, takes []int32) {
 	}
 	joined := make([]bool, len(parts))
 	joined[root] = true
-	first := m.random.IntN(len(tour))
-	for _, e := range slices.Concat(tour[first:], tour[:first]) {
+	for _, e := range offered {
 		to := m.edges[e].to
 		if part := parts[to]; !joined[part] && part != parts[m.edges[e].from] && slices.ContainsFunc(m.out.of(to), func(e int32) bool { return takes[e] > 0 }) {
 			joined[part], network[e].Least = true, max(network[e].Least, 1)
