@@ -37,7 +37,6 @@ func generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defer printRemarks(cmd, planned)
 		if planned == nil {
 			flags.cases = cmp.Or(flags.cases, defaultSuiteSize)
 		}
@@ -45,11 +44,15 @@ func generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return output.write(cmd, append(paths, format.template), func(w io.Writer) error {
+		err = output.write(cmd, append(paths, format.template), func(w io.Writer) error {
 			lost, err := write(cmd.Context(), w, cases)
 			printNotes(cmd, lost)
 			return err
 		})
+		if err == nil {
+			printRemarks(cmd, planned)
+		}
+		return err
 	}
 	flags.add(cmd, "how many cases to write (default 100, or the whole of a planned suite)")
 	strategy.add(cmd)

@@ -35,6 +35,7 @@ The exit status is 1 if a case failed, else 3 if one was inconclusive, else 0.
 With --target it is 0 if the target is shown, 3 if it is undecided and some
 cases were inconclusive, and else 1.`,
 		Example: `  sojourn run shop.yaml --cases 2000 -- python3 adapter.py
+  sojourn run shop.yaml --strategy cover -- python3 adapter.py
   sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/
   sojourn run notes.yaml --rest http://localhost:8080/api
   sojourn run shop.yaml --suite suite.csv -- python3 adapter.py`,

@@ -57,10 +57,17 @@ func (s *searcher) effort(cost int64, budget int) int {
 
 func width(times int32) int { return bits.Len32(uint32(times)) }
 
+// shorten returns the cheapest tour if it finds it, or else the given one; and what any costs at least.
+func (s *searcher) shorten(tour []int32, budget int) ([]int32, int64) {
+	better, least := s.tourBelow(s.costOf(tour), budget)
+	if better == nil {
+		return tour, least
+	}
+	return better, least
+}
+
 // tourBelow returns the cheapest tour if it finds one under a cost, and what any tour costs at least.
-func (s *searcher) tourBelow(cost int64) (tour []int32, least int64) {
-	const mostDetours = 4_000_000
-	budget := s.effort(cost, 3_000_000)
+func (s *searcher) tourBelow(cost int64, budget int) (tour []int32, least int64) {
 	var wants []want
 	size := 0
 	for goal, need := range s.need {
@@ -74,7 +81,7 @@ func (s *searcher) tourBelow(cost int64) (tour []int32, least int64) {
 		return nil, cost
 	}
 	start := s.begin(root, wants)
-	for _, w := range wants[:min(len(wants), mostDetours/len(s.edges))] {
+	for _, w := range wants[:min(len(wants), budget/len(s.edges))] {
 		seeds := map[int32]int64{}
 		for _, i := range s.meeting.of(w.goal) {
 			e := &s.edges[i]
@@ -89,7 +96,7 @@ func (s *searcher) tourBelow(cost int64) (tour []int32, least int64) {
 		}
 		s.detours = append(s.detours, detour{s.fields[w.goal].mask, steps})
 	}
-	tour, least = s.cheapest(start, root, cost, budget)
+	tour, least = s.cheapest(start, root, cost, s.effort(cost, budget))
 	return tour, max(least, s.total)
 }
 

@@ -78,7 +78,8 @@ func (m *improver) reroute(ctx context.Context, tour []int32) ([]int32, error) {
 		m.join(network, offered, takes)
 		copy(left, m.ignored)
 		for e, n := range takes {
-			for ; n > 0 && m.serve(left, int32(e)); n-- {
+			for range n {
+				m.serve(left, int32(e))
 			}
 		}
 		for goal, n := range left {

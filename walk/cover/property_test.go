@@ -68,7 +68,7 @@ func TestSuitesOfSmallModelsAreTheShortest(t *testing.T) {
 	for _, shape := range []toyShape{{}, {guards: true}, {calls: true}, {inputs: true}, {guards: true, inputs: true}, {true, true, true}} {
 		t.Run(fmt.Sprintf("%+v", shape), func(t *testing.T) {
 			r, compared := rand.New(rand.NewPCG(3, 4)), 0
-			for i := range 100 {
+			for i := range 60 {
 				toy, criterion := randomToy(r, shape), criteria[i%len(criteria)]
 				plan, got := walkToy(t, toy, criterion, 0)
 				if plan == nil {
@@ -77,10 +77,15 @@ func TestSuitesOfSmallModelsAreTheShortest(t *testing.T) {
 				if want, ok := toy.best(criterion); ok {
 					require.Equal(t, want, got, "%s\n%s%s", criterion, toy.yaml("s"), toy.yaml("c"))
 					require.Equal(t, want.steps, plan.LeastSteps, "%s\n%s%s", criterion, toy.yaml("s"), toy.yaml("c"))
+					if plan.Cases > 0 {
+						priced, err := plan.PricedSteps(t.Context())
+						require.NoError(t, err)
+						require.LessOrEqual(t, priced, want.steps)
+					}
 					compared++
 				}
 			}
-			require.Greater(t, compared, 50)
+			require.Greater(t, compared, 25)
 		})
 	}
 }

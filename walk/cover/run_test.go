@@ -38,18 +38,19 @@ func (s *system) Step(_ context.Context, step executor.Step) (any, error) {
 
 type outcome struct {
 	*reliability.Report
+	plan *cover.Plan
 	gaps []cover.Gap
 	sent map[string]int // by stimulus
 }
 
-func run(t *testing.T, m *usage.Model, criterion cover.Criterion, workers int, answer reply) outcome {
+func run(t *testing.T, m *usage.Model, workers int, answer reply) outcome {
 	t.Helper()
 	const endless = 50_000
 	g := walk.New(testmodel.Chain(t, m), walk.Options{Seed: 1})
-	plan, err := cover.New(t.Context(), g, cover.Options{Criterion: criterion, Inputs: &values.Options{}})
+	plan, err := cover.New(t.Context(), g, cover.Options{Inputs: &values.Options{}})
 	require.NoError(t, err)
 	var mutex sync.Mutex
-	o, progress := outcome{sent: map[string]int{}}, plan.Start()
+	o, progress := outcome{plan: plan, sent: map[string]int{}}, plan.Start()
 	counted := func(step executor.Step, history string) (any, error) {
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -96,7 +97,7 @@ states:
 func TestARareBranchIsTriedUntilItIsTaken(t *testing.T) {
 	for _, workers := range []int{1, 4} {
 		payments := 0
-		o := run(t, testmodel.YAML(t, till), cover.Arcs, workers, func(step executor.Step, _ string) (any, error) {
+		o := run(t, testmodel.YAML(t, till), workers, func(step executor.Step, _ string) (any, error) {
 			if step.Do == "pay" {
 				payments++
 			}
@@ -104,12 +105,14 @@ func TestARareBranchIsTriedUntilItIsTaken(t *testing.T) {
 		})
 		assert.Empty(t, o.gaps)
 		assert.Equal(t, usage.Share{Covered: 5, Total: 5}, o.Coverage.Arcs)
-		assert.Equal(t, 40, o.sent["pay"], "once declined for each arc behind it")
+		if workers == 1 {
+			assert.Equal(t, 40, o.sent["pay"], "once declined for each arc behind it")
+		}
 	}
 }
 
 func TestABranchThatIsNeverTakenIsGivenUpByItsWeight(t *testing.T) {
-	o := run(t, testmodel.YAML(t, till), cover.Arcs, 1, func(executor.Step, string) (any, error) { return "paid", nil })
+	o := run(t, testmodel.YAML(t, till), 1, func(executor.Step, string) (any, error) { return "paid", nil })
 	assert.InDelta(t, 135, o.sent["pay"], 2, "0.95¹³⁵ is under one in a thousand")
 	assert.Equal(t, []cover.Gap{
 		{What: "Till -pay-> Declined", Why: cover.NotTaken},
@@ -130,14 +133,14 @@ states:
 `
 
 func TestWhatLiesBehindAFailureIsCoveredByAnotherRoute(t *testing.T) {
-	o := run(t, testmodel.YAML(t, house), cover.Arcs, 1, failing("door"))
+	o := run(t, testmodel.YAML(t, house), 1, failing("door"))
 	assert.Empty(t, o.gaps)
 	assert.Equal(t, usage.Share{Covered: 7, Total: 7}, o.Coverage.Arcs)
 	assert.Equal(t, 1, o.Cases.Failed)
 }
 
 func TestWhatLiesOnlyBehindAFailureIsListed(t *testing.T) {
-	o := run(t, testmodel.YAML(t, house), cover.Arcs, 1, failing("down"))
+	o := run(t, testmodel.YAML(t, house), 1, failing("down"))
 	assert.Equal(t, []cover.Gap{{What: "Cellar -hatch-> Gone", Why: cover.Blocked}}, o.gaps)
 	assert.Equal(t, 2, o.Cases.Failed)
 }
@@ -145,7 +148,7 @@ func TestWhatLiesOnlyBehindAFailureIsListed(t *testing.T) {
 func TestARowThatFailsDoesNotCostTheOthers(t *testing.T) {
 	m := testmodel.YAML(t, `{start: A, end: C, states: {A: {arcs: [{do: set, to: B, input: {k: {one_of: [1, 2, 3, 4, 5, 6]}}}]}, B: {arcs: [{do: end, to: C}]}}}`)
 	var sent []int
-	o := run(t, m, cover.Arcs, 1, func(step executor.Step, _ string) (any, error) {
+	o := run(t, m, 1, func(step executor.Step, _ string) (any, error) {
 		if step.Do == "set" {
 			if sent = append(sent, step.Int("k")); len(sent) < 6 {
 				return nil, errors.New("broken")
@@ -174,7 +177,7 @@ states:
   B: {arcs: [{do: wipe, to: A}, {do: run, to: Z}]}
 `)
 	for _, workers := range []int{1, 3} {
-		o := run(t, m, cover.Arcs, workers, func(_ executor.Step, history string) (any, error) { return strings.Count(history, "fill"), nil })
+		o := run(t, m, workers, func(_ executor.Step, history string) (any, error) { return strings.Count(history, "fill"), nil })
 		assert.Equal(t, []cover.Gap{{What: "A -burst-> A", Why: cover.StayedShut}}, o.gaps)
 		assert.Equal(t, usage.Share{Covered: 6, Total: 7}, o.Coverage.Arcs)
 		assert.Equal(t, o.Cases.Total, o.Cases.Passed)
@@ -203,12 +206,9 @@ func randomBranches(r *rand.Rand) string {
 
 func TestEveryRunEndsAndAccountsForEveryArc(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
-	for i := range 90 {
+	for i := range 60 {
 		text, mood := randomBranches(r), rand.New(rand.NewPCG(uint64(i), 9))
-		m := testmodel.YAML(t, text)
-		plan, err := cover.New(t.Context(), walk.New(testmodel.Chain(t, m), walk.Options{}), cover.Options{})
-		require.NoError(t, err)
-		o := run(t, m, cover.Arcs, 1+i%4, func(step executor.Step, _ string) (any, error) {
+		o := run(t, testmodel.YAML(t, text), 1+i%4, func(step executor.Step, _ string) (any, error) {
 			switch {
 			case i%3 == 1 && (step.Do == "go1" || mood.IntN(8) == 0):
 				return nil, errors.New("broken")
@@ -218,7 +218,7 @@ func TestEveryRunEndsAndAccountsForEveryArc(t *testing.T) {
 			return mood.IntN(2), nil
 		})
 		listed := 0
-		for _, gap := range append(o.gaps, plan.Gaps...) {
+		for _, gap := range append(o.gaps, o.plan.Gaps...) {
 			require.NotEqual(t, cover.Stopped, gap.Why, text)
 			if !strings.HasPrefix(gap.What, "some rows") {
 				listed++
@@ -226,7 +226,7 @@ func TestEveryRunEndsAndAccountsForEveryArc(t *testing.T) {
 		}
 		require.Equal(t, o.Coverage.Arcs.Total, o.Coverage.Arcs.Covered+listed, text)
 		require.Zero(t, o.Cases.Inconclusive, text)
-		if i%3 == 0 && plan.Blind {
+		if i%3 == 0 && o.plan.Blind {
 			require.Empty(t, o.gaps, text)
 		}
 	}

@@ -7,9 +7,11 @@ import (
 	"slices"
 )
 
-// A tour is the edges of a closed walk from the root.
+// The budgets of an exact search.
+const glance, thorough = 20_000, 3_000_000
 
 // shortestTour returns the best tour that it finds, and what any costs at least.
+// A tour is the edges of a closed walk from the root.
 func (p *problem) shortestTour(ctx context.Context) (tour []int32, least int64, err error) {
 	r, random := p.relax(), rand.New(rand.NewPCG(1, 1))
 	takes, dual, err := r.solve(ctx)
@@ -21,34 +23,39 @@ func (p *problem) shortestTour(ctx context.Context) (tour []int32, least int64, 
 	if tour = p.euler(takes, random); p.covers(tour) { // Nothing was lost by relaxing.
 		return tour, p.costOf(tour), nil
 	}
-	if dual, err = p.bestPrices(ctx, dual); err != nil {
+	if tour, err = p.greedy(ctx); err != nil {
 		return nil, 0, err
 	}
-	if tour, err = p.greedy(ctx); err != nil {
+	if tour, least = newSearcher(p, dual).shorten(tour, glance); least == p.costOf(tour) { // A small problem needs no more.
+		return tour, least, nil
+	}
+	if dual, err = p.bestPrices(ctx, dual); err != nil {
 		return nil, 0, err
 	}
 	search := newSearcher(p, dual)
 	if tour, err = (&improver{relaxation: r, search: search, random: random}).improve(ctx, tour); err != nil {
 		return nil, 0, err
 	}
-	better, least := search.tourBelow(p.costOf(tour))
-	if better != nil {
-		tour = better
-	}
+	tour, least = search.shorten(tour, thorough)
 	return tour, least, nil
 }
 
 // leastCost returns what the steps of any tour cost at least, given the cost of one.
 func (p *problem) leastCost(ctx context.Context, known int64) (int64, error) {
-	_, dual, err := p.relax().solve(ctx)
-	if err == nil {
-		dual, err = p.bestPrices(ctx, dual)
-	}
+	dual, err := p.findPrices(ctx)
 	if err != nil {
 		return 0, err
 	}
-	_, least := newSearcher(p, dual).tourBelow(known - known%p.stepCost)
+	_, least := newSearcher(p, dual).tourBelow(known-known%p.stepCost, thorough)
 	return least, nil
+}
+
+func (p *problem) findPrices(ctx context.Context) (prices, error) {
+	_, dual, err := p.relax().solve(ctx)
+	if err != nil {
+		return dual, err
+	}
+	return p.bestPrices(ctx, dual)
 }
 
 func errTooManyArcs() error {
