@@ -15,7 +15,7 @@ import (
 	"github.com/sojourn/sojourn/internal/textin"
 )
 
-// MaxUnpacked is the most that a workbook can hold once it is unzipped: about 300,000 rows of five cells.
+// MaxUnpacked is the most that a workbook can hold once it is unzipped: about 350,000 rows of five cells.
 const MaxUnpacked = 96 << 20
 
 // ReadTable reads the visible sheet in which find sees a header. If there are

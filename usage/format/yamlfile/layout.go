@@ -35,10 +35,12 @@ func appendYAML(out []byte, n node, indent int) []byte {
 			continue
 		}
 		if !item.block || len(item.items) == 0 {
-			if flow := appendFlow(append(out, ' '), item); len(flow)-line <= lineWidth || len(item.items) == 0 {
-				out = append(flow, '\n')
+			before := len(out)
+			if out = appendFlow(append(out, ' '), item); len(out)-line <= lineWidth || len(item.items) == 0 {
+				out = append(out, '\n')
 				continue
 			}
+			out = out[:before]
 		}
 		if n.kind == listNode {
 			out = append(out, ' ')

@@ -58,7 +58,7 @@ func (e *encoder) model(m *usage.Model) node {
 	n.put("vars", mapOf(m.Vars, func(v usage.Variable) (string, node) { return v.Name, data(v.Initial.Data) }).ifAny().asBlock())
 	n.put("expect", expectations(m.Expect))
 	n.put("meta", meta(m.Meta))
-	n.put("states", mapOf(m.States, e.state).asBlock())
+	n.put("states", mapOf(statesToWrite(m), e.state).asBlock())
 	n.put("secret", listOf(m.Secret, expression).ifAny())
 	profiles, mixes := node{kind: mapNode, block: true}, node{kind: mapNode, block: true}
 	for _, p := range m.Profiles {
@@ -71,6 +71,15 @@ func (e *encoder) model(m *usage.Model) node {
 	n.put("profiles", profiles.ifAny())
 	n.put("mixes", mixes.ifAny())
 	return n
+}
+
+// statesToWrite leaves out the ends that have nothing but a name, which end: gives.
+func statesToWrite(m *usage.Model) []usage.State {
+	isEnd := map[string]bool{}
+	for _, end := range m.Ends {
+		isEnd[end] = true
+	}
+	return slices.DeleteFunc(slices.Clone(m.States), func(s usage.State) bool { return isEnd[s.Name] && len(s.Arcs) == 0 && s.Detail == nil })
 }
 
 func namedWeights(weights []usage.NamedWeight) node {

@@ -76,7 +76,7 @@ states:
           value: {value: {int: [1, 2]}}
           list: [1, "1", {float: [0.5, 2]}, {normal: [0, 1]}, {poisson: 3}, {expr: "a ? b : c"}, {only: {pick: deep}}]
       - {to: C, weight: rest, input: 5}
-  B:
+  B: {expected: It is over}
 `), "m.yaml")
 	require.NoError(t, err)
 	require.Empty(t, m.Problems)
