@@ -43,7 +43,7 @@ type compiler struct {
 	calls        map[int32]call // by arc
 	stimuli      map[string]int32
 	requirements map[string]int32
-	plain        Rule
+	plain        *Rule // apart, so that the arcs do not keep the compiler and its model alive
 	expressions  *expression.Compiler
 	found        data
 }
@@ -66,7 +66,7 @@ type call struct {
 func newCompiler(m *Model, options Options) *compiler {
 	c := &compiler{
 		Outline: &Outline{Name: m.Title(), Profile: cmp.Or(options.Profile, DefaultProfile), Meta: m.Meta.Data},
-		options: options, stateExpects: map[int32][]*expression.Program{}, calls: map[int32]call{},
+		options: options, plain: &Rule{}, stateExpects: map[int32][]*expression.Program{}, calls: map[int32]call{},
 		stimuli: map[string]int32{}, requirements: map[string]int32{},
 	}
 	c.declareVariables(m)
@@ -159,7 +159,7 @@ func (p *part) arcsOf(state int32) []Arc {
 }
 
 func (c *compiler) declareArc(p *part, from int32, arc *Arc) {
-	info := ArcInfo{From: from, Stimulus: None, Rule: &c.plain}
+	info := ArcInfo{From: from, Stimulus: None, Rule: c.plain}
 	if arc.Do != "" {
 		info.Stimulus = intern(c.stimuli, &c.Stimuli, arc.Do)
 	}
@@ -222,7 +222,7 @@ func (c *compiler) declareReturns() {
 	for _, arc := range slices.Sorted(maps.Keys(c.calls)) {
 		to := c.Arcs[arc].To
 		c.calls[arc] = call{callee: c.calls[arc].callee, back: int32(len(c.Arcs))}
-		c.Arcs = append(c.Arcs, ArcInfo{From: c.Arcs[arc].From, To: to, Enters: to, Stimulus: None, Rule: &c.plain})
+		c.Arcs = append(c.Arcs, ArcInfo{From: c.Arcs[arc].From, To: to, Enters: to, Stimulus: None, Rule: c.plain})
 	}
 }
 

@@ -58,6 +58,12 @@ func (c *Chain) Unfold(ctx context.Context) (*Chain, error) {
 	return u.Chain, nil
 }
 
+// UnfoldsWithin reports whether the unfolded chain has at most so many nodes. It looks at no more.
+func (c *Chain) UnfoldsWithin(ctx context.Context, nodes int) bool {
+	_, err := c.unfold(ctx, nodes, true)
+	return err == nil
+}
+
 // unfolder builds an unfolded chain. Its nodes are numbered as they are expanded.
 type unfolder struct {
 	*Chain

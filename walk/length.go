@@ -23,7 +23,7 @@ func (g *Generator) CheckLength(ctx context.Context) (warnings usage.Problems, e
 	if g.Chain.Offline() != nil {
 		return nil, nil
 	}
-	if !g.small() && g.plainlyShort(ctx) {
+	if !g.small(ctx) && g.plainlyShort(ctx) {
 		return nil, nil
 	}
 	unfolded, err := g.Unfolded(ctx)
@@ -53,29 +53,9 @@ func (g *Generator) tooLong(mean string) error {
 }
 
 // small reports whether the chain can be unfolded and solved in a few milliseconds.
-func (g *Generator) small() bool {
-	const mostMoves = 20_000
-	if !g.Chain.Guarded() {
-		return len(g.Chain.To) <= mostMoves
-	}
-	x, err := g.Chain.Explore()
-	if err != nil {
-		return false
-	}
-	var next []usage.Successor
-	seen, waiting := map[usage.Situation]bool{x.Begin(): true}, []usage.Situation{x.Begin()}
-	for moves := 0; len(waiting) > 0; waiting = waiting[1:] {
-		next, _ = x.Successors(next[:0], waiting[0]) // Unfolding says what is wrong.
-		if moves += len(next); moves > mostMoves {
-			return false
-		}
-		for _, s := range next {
-			if !seen[s.To] {
-				seen[s.To], waiting = true, append(waiting, s.To)
-			}
-		}
-	}
-	return true
+func (g *Generator) small(ctx context.Context) bool {
+	const mostMoves, mostNodes = 20_000, 3000
+	return len(g.Chain.To) <= mostMoves && (!g.Chain.Guarded() || g.Chain.UnfoldsWithin(ctx, mostNodes))
 }
 
 // plainlyShort reports whether a few cases are far within the limit. A rare way

@@ -46,8 +46,6 @@ func (f *analyzeFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	// Large arrays hold no pointers, so collecting often costs little and keeps the peak low.
-	debug.SetGCPercent(25)
 	model, err := f.load(paths)
 	if err != nil {
 		return err
@@ -58,6 +56,8 @@ func (f *analyzeFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	printModelNotes(cmd, subject.Outline().Notes)
 	debug.FreeOSMemory() // of the model
+	// The large arrays from here on hold no pointers, so collecting often costs little and keeps the peak low.
+	debug.SetGCPercent(10)
 	drawn := !cmd.Flags().Changed("seed")
 	if drawn {
 		f.options.Seed = walk.NewSeed()

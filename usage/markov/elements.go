@@ -122,10 +122,9 @@ func (t task) absorb(ctx context.Context, e int) error {
 	if err != nil {
 		return err
 	}
-	// Factors with n entries take up to n^1.5 quick multiplications.
-	const perNanosecond = 20
+	const solvesPerFactoring = 30
 	if t.absorbCost = t.setupCost() + solver.SolveCost(); solver.Direct() {
-		t.absorbCost += math.Pow(min(solver.SolveCost(), 30*float64(len(t.To))+1e7), 1.5) / perNanosecond / 10
+		t.absorbCost += solvesPerFactoring * solver.SolveCost()
 	}
 	t.relativeError = max(t.relativeError, solver.RelativeError())
 	t.setOccurrence(e, solver.Visits()[seen])
