@@ -183,7 +183,7 @@ func TestKnownOptima(t *testing.T) {
 	for name, steps := range map[string]int{
 		"chains/five-states.csv":                     13,
 		"chains/site-navigation.csv":                 1014,
-		"graphwalker/models/studio/Selftest.json":    33, // 34 and 215 for a walk that has to come back to its start
+		"graphwalker/models/studio/Selftest.json":    33, // These have no end, so a case stops after any step.
 		"graphwalker/models/studio/Graph178.graphml": 214,
 		"graphwalker/models/io/SuperLarge.json":      1820,
 		"graphwalker-faults/two-ends.json":           2,
