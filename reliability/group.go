@@ -16,6 +16,13 @@ type Group struct {
 	Count int        `json:"count"`
 	Trace []Exchange `json:"trace,omitempty"`
 	Path  Path       `json:"-"`
+
+	Origin Origin `json:"origin"`
+	Diagnosis
+	Suspects []Suspect `json:"suspects,omitempty"` // the likeliest first
+	Waived   string    `json:"waived,omitempty"`   // the reason, if it is
+	// Replay is the command that replays it, with a placeholder for the system.
+	Replay string `json:"replay,omitempty"`
 }
 
 // Past this many groups, the rest at each stimulus are one.
@@ -42,7 +49,7 @@ func (g *groups) add(c *Case, seed uint64, fresh bool) {
 	}
 	group := g.byKey[key]
 	if group == nil || c.Number < group.Case {
-		first := &Group{Case: c.Number, Seed: seed, Problem: *c.Problem, Trace: slices.Clone(c.Trace), Path: slices.Clone(c.Path)}
+		first := &Group{Case: c.Number, Seed: seed, Origin: c.Origin, Problem: *c.Problem, Trace: slices.Clone(c.Trace), Path: slices.Clone(c.Path)}
 		if group != nil {
 			first.Count = group.Count
 		}

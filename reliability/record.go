@@ -123,6 +123,8 @@ type Problem struct {
 	Message string `json:"message"`
 	Hint    string `json:"hint,omitempty"`
 	Output  string `json:"output,omitempty"` // the end of what the adapter printed
+	// Critical means that the check was marked so: it fails the gate whatever the rate.
+	Critical bool `json:"critical,omitzero"`
 }
 
 // Exchange is one step with its reply.
@@ -130,6 +132,8 @@ type Exchange struct {
 	Do    string      `json:"do"`
 	Input usage.Value `json:"input,omitzero"`
 	Out   usage.Value `json:"out,omitzero"`
+
+	Attachments []Attachment `json:"attachments,omitempty"`
 }
 
 // Path is the arcs that a case took, as indexes into the model's [usage.Outline].
