@@ -112,7 +112,10 @@ func (f *learnFlags) check(cmd *cobra.Command, paths []string) error {
 
 func (f *learnFlags) read(cmd *cobra.Command, paths []string) (*eventlog.Log, error) {
 	var sources []eventlog.Source
-	for _, path := range paths {
+	for i, path := range paths {
+		if slices.Contains(paths[:i], path) {
+			return nil, fmt.Errorf("%s is named twice, which would double its events; name it once", path)
+		}
 		if sources = append(sources, eventlog.File(path)); path == "-" {
 			sources[len(sources)-1] = eventlog.Stream("stdin", cmd.InOrStdin())
 		}

@@ -38,6 +38,9 @@ func (p *Printer) Log(s eventlog.Summary) {
 	if s.Masked > 0 {
 		p.Line("masked    %s with an address or a long id in the name", Counted(s.Masked, "event"))
 	}
+	if len(s.Alike) > 0 {
+		p.styled(yellow, "alike     %s of names, such as %q and %q, were kept apart; if they mean one event, spell them alike", Counted(len(s.Alike), "pair"), s.Alike[0][0], s.Alike[0][1])
+	}
 	split := ""
 	if s.Gap > 0 {
 		gap := time.Duration(s.Gap * float64(time.Second)).String()

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sojourn/sojourn/internal/names"
 )
 
@@ -185,7 +187,7 @@ func (c *collector) kindOf(e *entry, who *owner) (kind uint32, keep bool) {
 	if r, ok := parseRequest(e.method, e.event); ok {
 		return c.kindOfRequest(r, e, who)
 	}
-	name := strings.Clone(e.event)
+	name := norm.NFC.String(strings.Clone(e.event))
 	if masked := c.personal.ReplaceAllLiteralString(name, "{id}"); masked != name {
 		return c.kindNamed(draft{name: masked, masked: true}), true
 	}

@@ -161,6 +161,12 @@ func TestUnusableRowsAreCountedWithTheFirstOfThem(t *testing.T) {
 	}, summary.LeftOut)
 }
 
+func TestNamesThatLookAlikeAreMergedOnlyIfTheyAreTheSameText(t *testing.T) {
+	cases, summary := casesOf(t, Options{}, "case,event\n1,caf\u00e9\n1,cafe\u0301\n1,Pay\n1,pay.\n")
+	assert.Equal(t, []string{"caf\u00e9,caf\u00e9,Pay,pay."}, cases)
+	assert.Equal(t, [][2]string{{"Pay", "pay."}}, summary.Alike)
+}
+
 func TestRefusalsNameTheCauseAndTheRemedy(t *testing.T) {
 	for _, c := range []struct {
 		options    Options
@@ -177,6 +183,7 @@ func TestRefusalsNameTheCauseAndTheRemedy(t *testing.T) {
 		{Options{}, "case,event,time\n1,a,01/02/2024\n", `"01/02/2024" at a.log:2 could have the day or the month first, and no other date shows which; say so with --dates`},
 		{Options{}, "case,event,time\n1,a,13/02/2024\n1,a,02/13/2024\n", `a.log:2 has the day first, but "02/13/2024" at a.log:3 has the month first`},
 		{Options{Dates: MonthFirst}, "case,event,time\n1,a,13/02/2024\n", "use --dates day-first"},
+		{Options{}, "{\"case\":1}\r{\"case\":2}\r", "bare carriage return"},
 		{Options{}, "<html></html>", "not XES"},
 		{Options{}, xesLog[:400], "the XML is broken"},
 		{Options{}, "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x00\x01", "cut short"},

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // finish settles what needed the whole log, and sorts it.
@@ -38,6 +40,7 @@ func (c *collector) finish() (*Log, error) {
 	}
 	log.Kinds, log.kindOf = c.kinds(rows)
 	log.summary = c.summary
+	log.summary.Alike = alike(log.Kinds)
 	return log, nil
 }
 
@@ -95,4 +98,18 @@ func (c *collector) kinds(rows []int) (kinds []Kind, kindOf []int32) {
 		kindOf = append(kindOf, int32(i))
 	}
 	return kinds, kindOf
+}
+
+// alike returns the names that may be one event, typed in two ways. Only their users can say.
+func alike(kinds []Kind) (pairs [][2]string) {
+	first := map[string]string{}
+	for _, kind := range kinds {
+		key := strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(strings.TrimRight(kind.Name, ".")))), " ")
+		if other, seen := first[key]; seen {
+			pairs = append(pairs, [2]string{other, kind.Name})
+		} else {
+			first[key] = kind.Name
+		}
+	}
+	return pairs
 }

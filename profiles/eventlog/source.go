@@ -61,6 +61,8 @@ func (c *collector) readText(raw io.Reader) error {
 		return nil
 	case head[0] == '<':
 		return c.readXES(text)
+	case bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0:
+		return errors.New("the lines end in a bare carriage return; save the file with LF or CRLF line ends")
 	case head[0] == '[' && bytes.HasPrefix(bytes.TrimSpace(head[1:]), []byte("{")):
 		return c.readJSON(text, head, arrayItems)
 	case opensWith(head, func(line string) bool { return parseAccess(line, &entry{}) }):

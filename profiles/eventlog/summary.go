@@ -18,8 +18,10 @@ type Summary struct {
 	// Backwards says that the log seems to be newest first, and was not said to be.
 	Backwards bool `json:"backwards,omitzero"`
 	// Masked counts the events from whose names an address or a long id was taken.
-	Masked int      `json:"masked,omitzero"`
-	Paths  *Folding `json:"paths,omitempty"`
+	Masked int `json:"masked,omitzero"`
+	// Alike is the events whose names differ only in letter case, width, spaces or a full stop.
+	Alike [][2]string `json:"alike,omitempty"`
+	Paths *Folding    `json:"paths,omitempty"`
 }
 
 // Layout is a file's format, and the columns that were taken from it.

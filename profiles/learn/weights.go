@@ -85,6 +85,9 @@ func Stimuli(m *usage.Model) []string {
 // paths. Expectation-maximisation shares it among them. A weight is relative to
 // the arcs that were enabled, as in Luce's model of choice.
 func Weights(ctx context.Context, log *eventlog.Log, m *usage.Model, confidence float64) (*Fit, error) {
+	if !(confidence > 0 && confidence < 1) {
+		return nil, errors.New("the confidence must be above 0 and below 1")
+	}
 	chain, err := usage.Compile(m, usage.Options{})
 	if err != nil {
 		return nil, err
