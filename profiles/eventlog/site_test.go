@@ -105,3 +105,35 @@ func TestARealSiteIsSmallAndRecognisable(t *testing.T) {
 	_, summary := casesIn(t, log)
 	assert.Equal(t, 10_000, summary.Rows)
 }
+
+func FuzzEveryFoldedPartOfARequestHasAValue(f *testing.F) {
+	f.Add(accessLine(1, 0, "GET /users/ann/orders/12.json?a=b", "curl") + accessLine(2, 0, "POST http://x/a//{id}/7/", `a\"b`) + accessLine(3, 0, "GET /a/b/c", "-"))
+	braces := regexp.MustCompile(`\{([^}]*)\}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		s := newSite(Options{MaxPages: 1 + len(text)%4, MinVisitors: len(text) % 3, Known: strings.Fields(text)})
+		var pages []*page
+		for line := range strings.Lines(text) {
+			var e entry
+			parseAccess(line, &e)
+			if r, ok := parseRequest("", e.event); ok {
+				s.match(r)
+				p, fresh := s.visit(r, hash(e.address), e.user)
+				if p.requests++; fresh {
+					pages = append(pages, p)
+				}
+			}
+		}
+		s.fold(pages)
+		for _, p := range pages {
+			var parts, values []string
+			for _, part := range braces.FindAllStringSubmatch(p.kind.Name, -1) {
+				parts = append(parts, part[1])
+			}
+			if p.kind.Input != nil {
+				values = p.kind.Input.Items[0].Names
+			}
+			require.Equal(t, parts, values, p.kind.Name)
+			require.NotContains(t, p.kind.Name, "?")
+		}
+	})
+}
