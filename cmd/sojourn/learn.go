@@ -184,6 +184,9 @@ func (f *learnFlags) learnWeights(cmd *cobra.Command, paths []string) error {
 
 // amended returns the model's text with the new profile, as it was written if that can be.
 func (f *learnFlags) amended(m *usage.Model) ([]byte, usage.Problems, error) {
+	if !f.to.HoldsProfiles() {
+		f.to.Profile = f.name // The new weights take the place of the old.
+	}
 	var written bytes.Buffer
 	lost, err := format.Write(&written, m, f.to)
 	if err != nil {

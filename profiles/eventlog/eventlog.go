@@ -20,7 +20,7 @@ const (
 	DefaultMaxPages = 25
 )
 
-// NoColumn, in place of a column's name, says that the log has no such column.
+// NoColumn stands in place of a column's name, to say that the log has no such column.
 const NoColumn = "none"
 
 // Options says how to read logs. The zero value finds out all that it can.

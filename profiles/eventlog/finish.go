@@ -16,7 +16,7 @@ func (c *collector) finish() (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{Timed: c.timed > 0, events: c.events, owners: c.owners, gap: c.Gap}
+	result := &Log{Timed: c.timed > 0, events: c.events, owners: c.owners, gap: c.Gap}
 	c.ownerIndex, c.summary.Times = nil, assumed
 	c.summary.Backwards = !c.NewestFirst && c.backwards > 2*c.forwards
 	if c.Gap > 0 || slices.ContainsFunc(c.owners, func(o owner) bool { return o.visitor }) {
@@ -38,10 +38,10 @@ func (c *collector) finish() (*Log, error) {
 	if err = cmp.Or(err, c.check()); err != nil {
 		return nil, err
 	}
-	log.Kinds, log.kindOf = c.kinds(rows)
-	log.summary = c.summary
-	log.summary.Alike = alike(log.Kinds)
-	return log, nil
+	result.Kinds, result.kindOf = c.kinds(rows)
+	result.summary = c.summary
+	result.summary.Alike = alike(result.Kinds)
+	return result, nil
 }
 
 func (c *collector) check() error {

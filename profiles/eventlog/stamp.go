@@ -75,7 +75,8 @@ func scanClock(text string) (time.Duration, bool) {
 		return 0, true
 	}
 	s := scanner{text}
-	for s.rest != "" && !isDigit(s.rest[0]) && s.skip("T :,_t") {
+	if s.skip("T :,_t"); s.rest != "" && s.rest[0] == ' ' {
+		s.rest = strings.TrimLeft(s.rest, " ")
 	}
 	return s.clock()
 }

@@ -45,15 +45,15 @@ type Learned struct {
 
 // Model makes a model whose weights are the log's counts. Its mean length, and
 // the mean visits of each stimulus, are therefore the log's.
-func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, error) {
+func Model(ctx context.Context, logs *eventlog.Log, options Options) (*Learned, error) {
 	switch {
 	case options.Order < 0 || options.Order > MaxOrder:
 		return nil, fmt.Errorf("the order must be from 1 to %d", MaxOrder)
-	case options.Takes && !log.Timed:
+	case options.Takes && !logs.Timed:
 		return nil, errors.New("--takes needs times, and the log has none; name their column with --time")
 	}
 	top := newCounts(cmp.Or(options.Order, MaxTriedOrder))
-	summary, err := log.Each(ctx, func(c eventlog.Case) error {
+	summary, err := logs.Each(ctx, func(c eventlog.Case) error {
 		state := int32(0)
 		for i := range len(c.Events) + 1 {
 			for state = top.add(state, c, i); options.Order == 0 && top.order > 1 && len(top.arcs) > MaxTriedArcs; {
@@ -68,7 +68,7 @@ func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, e
 	if err != nil {
 		return nil, err
 	}
-	learned, best := &Learned{Log: summary, Given: options.Order > 0, Stimuli: len(log.Kinds)}, 0
+	learned, best := &Learned{Log: summary, Given: options.Order > 0, Stimuli: len(logs.Kinds)}, 0
 	orders := []*counts{top}
 	if options.Order == 0 {
 		for orders[0].order > 1 {
@@ -79,11 +79,11 @@ func Model(ctx context.Context, log *eventlog.Log, options Options) (*Learned, e
 		if summary.Paths != nil { // The pages were folded so that the model can be read.
 			mostStates = 2 * summary.Paths.MaxPages
 		}
-		learned.Tried, best = choose(orders, len(log.Kinds), mostStates)
+		learned.Tried, best = choose(orders, len(logs.Kinds), mostStates)
 	}
 	n := orders[best]
 	n.sortArcs()
-	learned.Model, learned.Order = n.model(log.Kinds, options.Takes), n.order
+	learned.Model, learned.Order = n.model(logs.Kinds, options.Takes), n.order
 	learned.States, learned.Arcs = len(n.states)+1, len(n.arcs)
 	return learned, nil
 }

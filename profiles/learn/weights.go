@@ -84,7 +84,7 @@ func Stimuli(m *usage.Model) []string {
 // A log shows no silent arcs, branches or inputs, so a case can have several
 // paths. Expectation-maximisation shares it among them. A weight is relative to
 // the arcs that were enabled, as in Luce's model of choice.
-func Weights(ctx context.Context, log *eventlog.Log, m *usage.Model, confidence float64) (*Fit, error) {
+func Weights(ctx context.Context, logs *eventlog.Log, m *usage.Model, confidence float64) (*Fit, error) {
 	if !(confidence > 0 && confidence < 1) {
 		return nil, errors.New("the confidence must be above 0 and below 1")
 	}
@@ -93,11 +93,11 @@ func Weights(ctx context.Context, log *eventlog.Log, m *usage.Model, confidence 
 		return nil, err
 	}
 	fit := &Fit{Confidence: confidence, model: m, weights: map[*usage.State][]float64{}}
-	t, err := fit.follow(ctx, log, m, usableGuards(m, &fit.Notes))
+	t, err := fit.follow(ctx, logs, m, usableGuards(m, &fit.Notes))
 	if trouble, ok := errors.AsType[*guardError](err); ok {
 		fit.Notes = nil
 		fit.Notes.Warnf(m.Pos, "no guard was evaluated (%v); each is taken as always true, so a guarded arc can get too low a weight", plain(trouble))
-		t, err = fit.follow(ctx, log, m, nil)
+		t, err = fit.follow(ctx, logs, m, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -117,13 +117,13 @@ func Weights(ctx context.Context, log *eventlog.Log, m *usage.Model, confidence 
 	return fit, nil
 }
 
-func (f *Fit) follow(ctx context.Context, log *eventlog.Log, m *usage.Model, guards map[*usage.Arc]bool) (*tracker, error) {
+func (f *Fit) follow(ctx context.Context, logs *eventlog.Log, m *usage.Model, guards map[*usage.Arc]bool) (*tracker, error) {
 	space, err := newSpace(m, guards)
 	if err != nil {
 		return nil, err
 	}
-	t := newTracker(space, log.Kinds)
-	f.Log, err = log.Each(ctx, t.follow)
+	t := newTracker(space, logs.Kinds)
+	f.Log, err = logs.Each(ctx, t.follow)
 	f.Followed, f.Unused = t.followed, t.unused
 	return t, err
 }
