@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 
 	"github.com/sojourn/sojourn/executor"
 	"github.com/sojourn/sojourn/export/suite"
+	"github.com/sojourn/sojourn/internal/sheetin"
+	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk/stored"
 )
@@ -51,7 +54,7 @@ type storedFlags struct {
 }
 
 func (f *storedFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.path, "suite", "", "run the cases in this `FILE`, JSON lines or CSV, generated or written by hand")
+	cmd.Flags().StringVar(&f.path, "suite", "", "run the cases in this `FILE`, JSON lines, CSV or .xlsx, generated or written by hand")
 }
 
 // load reads the suite, if one is named. Its seed and profile stand in for flags that were not given.
@@ -61,7 +64,7 @@ func (f *storedFlags) load(cmd *cobra.Command, encoding string) (err error) {
 		return nil
 	} else if flags.Changed("strategy") {
 		return errors.New("--suite has its cases already; leave out --strategy")
-	} else if f.suite, err = stored.Load(f.path, encoding); err != nil || f.suite.Stamp == nil {
+	} else if f.suite, err = loadSuite(f.path, encoding); err != nil || f.suite.Stamp == nil {
 		return err
 	}
 	for name, given := range map[string]string{"seed": strconv.FormatUint(f.suite.Stamp.Seed, 10), "profile": f.suite.Stamp.Profile} {
@@ -72,6 +75,18 @@ func (f *storedFlags) load(cmd *cobra.Command, encoding string) (err error) {
 		}
 	}
 	return nil
+}
+
+func loadSuite(path, encoding string) (*stored.Suite, error) {
+	if !strings.EqualFold(filepath.Ext(path), ".xlsx") {
+		return stored.Load(path, encoding)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return stored.ReadWith(path, func(find textin.FindHeader) (*textin.Table, error) { return sheetin.ReadTable(file, find, "suite") })
 }
 
 // use checks the suite against the model, and makes it the run's cases.

@@ -118,7 +118,7 @@ func (r *route) checkInput(input *usage.Domain, complain func(usage.Severity, st
 			complain(usage.Error, fmt.Sprintf("has no value for {%s}; give it one, as in input: {path: {%[1]s: 7}}", name))
 		}
 	}
-	known := append(names, pathKey, queryKey, headersKey, bodyKey)
+	known := slices.Concat(names, []string{pathKey, queryKey, headersKey, bodyKey})
 	for key, part := range fieldsOf(input) {
 		if !slices.Contains(known, key) {
 			complain(usage.Warning, fmt.Sprintf("has the input %q, which is not sent%s", key, suggest.Hint(key, slices.Values(known), "put it under query, headers or body")))

@@ -30,7 +30,6 @@ func (t *arcTexts) of(arc int32) []byte { return t.text[t.ends[arc]:t.ends[arc+1
 
 type jsonEncoder struct {
 	arcTexts
-	// withArcs adds the path: the steps do not tell which silent or parallel arcs a strategy chose.
 	withArcs bool
 	end      []byte
 }
@@ -50,7 +49,7 @@ func jsonLines(o *usage.Outline, stamp *stored.Stamp) Format {
 	})}
 	if stamp != nil {
 		text, _ := json.Marshal(stamp, value.Lenient) // Texts and whole numbers cannot fail.
-		j.withArcs, j.end = stamp.Strategy != stored.Random, append([]byte(`,"suite":`), text...)
+		j.withArcs, j.end = needsArcs(stamp), append([]byte(`,"suite":`), text...)
 	}
 	j.end = append(j.end, "}\n"...)
 	return Format{AppendCase: j.appendCase}

@@ -34,6 +34,8 @@ type Step struct {
 	Expected []string
 	// Covers is the requirements of the arc, its target and the silent arcs beside it.
 	Covers []string
+
+	arcs []int32 // its own, with those silent ones
 }
 
 // State is a state of the model. It prints as its name.
@@ -52,6 +54,7 @@ func (v viewer) state(state int32) State { return State{v.States[state].Name, v.
 func (v viewer) view(c walk.Case) Case {
 	view := Case{Number: c.Number, Probability: c.Probability, Steps: make([]Step, 0, len(c.Path))}
 	pending := v.covered(nil, v.States[v.Start].Covers) // not yet given to a step
+	begin := 0                                          // of the arcs that no step has yet
 	for i, arc := range c.Path {
 		a := &v.Arcs[arc]
 		if a.From != usage.None {
@@ -61,7 +64,7 @@ func (v viewer) view(c walk.Case) Case {
 			continue
 		}
 		step := Step{Number: len(view.Steps) + 1, Do: v.Do(arc), Name: a.Name, From: v.state(a.From), To: v.state(a.Enters), Meta: a.Meta, Covers: pending}
-		if pending = nil; c.Inputs != nil {
+		if step.arcs, begin, pending = c.Path[begin:i+1], i+1, nil; c.Inputs != nil {
 			step.Input = c.Inputs[i]
 		}
 		if a.Branches > 0 {
@@ -72,7 +75,7 @@ func (v viewer) view(c walk.Case) Case {
 	}
 	if view.Covers = union(view.Covers, pending...); len(view.Steps) > 0 {
 		last := &view.Steps[len(view.Steps)-1]
-		last.Covers = union(last.Covers, pending...)
+		last.Covers, last.arcs = union(last.Covers, pending...), c.Path[begin-len(last.arcs):]
 	}
 	return view
 }

@@ -174,12 +174,20 @@ func (k *checker) drawsAgain(c *Case) (same bool, err error) {
 		if len(k.masked) > 0 {
 			input = k.masked[i]
 		}
-		if len(steps) == 0 || !k.does(arc, &steps[0]) || !k.leads(arc, &steps[0]) || !sameStored(input, steps[0].Input) {
+		if len(steps) == 0 || !k.does(arc, &steps[0]) || !k.leads(arc, &steps[0]) || !steps[0].sends(input) {
 			return false, nil
 		}
 		steps = steps[1:]
 	}
 	return len(steps) == 0, nil
+}
+
+func (s *Step) sends(input any) bool {
+	if input != nil && value.JSON(input) == s.Input {
+		return true
+	}
+	read, err := s.parseInput()
+	return err == nil && sameStored(input, read)
 }
 
 // sameStored reports whether storing a value gives what was read.

@@ -42,7 +42,9 @@ func (s *jsonStep) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		case "to":
 			err = json.UnmarshalDecode(decoder, &s.To)
 		case "input":
-			s.Input, err = value.Decode(decoder)
+			var text jsontext.Value
+			text, err = decoder.ReadValue()
+			s.Input = string(text)
 		default: // Left out, a misspelt input would be drawn at random.
 			err = fmt.Errorf("a step has do, to and input, but no %q", name)
 		}

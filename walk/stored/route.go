@@ -211,9 +211,12 @@ func (s *search) take(p *place, move int32, step *Step) *place {
 	next := &place{at: p.at.Fork(), before: p, choice: walk.Choice{Move: move}, moves: p.moves + 1, done: p.done}
 	var err error
 	if step != nil {
-		next.done++
-		next.unusual = step.Input != nil && !s.admits(a.Input, step.Input)
-		if next.choice.Preset, err = s.presetOf(a.Input, step.Input, s.live); err != nil {
+		var input any
+		if input, err = step.parseInput(); err != nil {
+			return refuse(unfit, "has an input that cannot be read: %v", err)
+		}
+		next.done, next.unusual = p.done+1, input != nil && !s.admits(a.Input, input)
+		if next.choice.Preset, err = s.presetOf(a.Input, input, s.live); err != nil {
 			return refuse(unfit, "%v", err)
 		}
 		err = s.draw(next.at, next.choice, s.dice)

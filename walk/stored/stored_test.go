@@ -137,8 +137,8 @@ func TestDeletingWhatFailsDoesNotLiftTheBound(t *testing.T) {
 		"lines":       without(lines, jams),
 		"rows":        without(table, jams),
 		"steps":       regexp.MustCompile(`\{"do":"jam","to":"Open"\},|,\{"do":"jam","to":"Open"\}`).ReplaceAllString(lines, ""),
-		"the head":    lines[strings.Index(lines, `{"case":100,`):],
-		"the tail":    lines[:strings.Index(lines, `{"case":10,`)],
+		"the head":    strings.Join(strings.SplitAfter(lines, "\n")[100:], ""),
+		"the tail":    strings.Join(strings.SplitAfter(lines, "\n")[:10], ""),
 		"renumbering": strings.Replace(without(lines, jams), `{"case":999,`, `{"case":0,`, 1) + strings.Repeat(without(lines, jams), 2),
 	} {
 		figure := b.run(b.fit(text), 0).Reliability
@@ -217,10 +217,12 @@ func TestAPlannedSuiteKeepsTheArcsThatItsStepsDoNotTellApart(t *testing.T) {
 	planned := &walk.Suite{Strategy: "cover", Size: 1, Guide: func() walk.Guide {
 		return walk.Follow(func(int) ([]walk.Choice, bool) { return []walk.Choice{{Move: 1}, {Move: 3}}, true })
 	}}
-	report := b.run(b.fit(b.generate("jsonl", planned, 0)), 0)
-	assert.Equal(t, []int{0, 1, 0, 1}, report.Coverage.ArcVisits)
-	assert.Nil(t, report.Reliability)
-	assert.Contains(t, report.Apart, reliability.Origin("cover"))
+	for _, format := range []string{"jsonl", "csv"} {
+		report := b.run(b.fit(b.generate(format, planned, 0)), 0)
+		assert.Equal(t, []int{0, 1, 0, 1}, report.Coverage.ArcVisits, format)
+		assert.Nil(t, report.Reliability)
+		assert.Contains(t, report.Apart, reliability.Origin("cover"))
+	}
 }
 
 func TestHolesAreFilledInFromTheModel(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/sojourn/sojourn/internal/textin"
+	"github.com/sojourn/sojourn/internal/value"
 	"github.com/sojourn/sojourn/usage"
 )
 
@@ -46,8 +47,15 @@ type Case struct {
 // Step is a stimulus, with the state that it leads to and its input if those are given.
 type Step struct {
 	Do, To string
-	Input  any
+	Input  string // as JSON, which takes a tenth of the memory of its maps
 	Line   int
+}
+
+func (s *Step) parseInput() (any, error) {
+	if s.Input == "" {
+		return nil, nil
+	}
+	return value.Parse([]byte(s.Input))
 }
 
 // Result is the verdict and the note that a tester filled in on a row of a table.
@@ -93,8 +101,13 @@ func Read(r io.Reader, name string) (*Suite, error) {
 	case head[0] == '{' || head[0] == '[':
 		err = s.readLines(input)
 	default:
-		err = s.readTable(input)
+		err = s.readTable(func(find textin.FindHeader) (*textin.Table, error) { return textin.ReadTable(input, find) })
 	}
+	return s.finish(err)
+}
+
+// finish returns the suite, or else the error that ended its reading, with its position.
+func (s *Suite) finish(err error) (*Suite, error) {
 	if located, ok := errors.AsType[*textin.LineError](err); ok {
 		return nil, usage.Errorf(s.Pos.At(located.Line, located.Column), "%s", located.Message)
 	} else if err != nil {

@@ -3,10 +3,11 @@ package stored
 import (
 	"cmp"
 	"errors"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/internal/value"
@@ -14,8 +15,17 @@ import (
 	"github.com/sojourn/sojourn/usage/format/yamlfile"
 )
 
+// OpenTable opens the rows under the header that find picks.
+type OpenTable func(find textin.FindHeader) (*textin.Table, error)
+
+// ReadWith is [Read] for a table from elsewhere, such as a workbook, whose library is too large to import here.
+func ReadWith(name string, open OpenTable) (*Suite, error) {
+	s := &Suite{Pos: usage.InFile(name)}
+	return s.finish(s.readTable(open))
+}
+
 // columns says where each is, or -1.
-type columns struct{ label, step, do, to, input, verdict, note, suite int }
+type columns struct{ label, step, do, to, input, verdict, note, arcs, suite int }
 
 func columnsOf(header []string) columns {
 	find := func(names ...string) int {
@@ -28,7 +38,7 @@ func columnsOf(header []string) columns {
 	}
 	return columns{
 		label: find("case", "caseid", "testcase", "test"), step: find("step"), do: find("stimulus", "do", "action"), to: find("to"),
-		input: find("input"), verdict: find("verdict"), note: find("note", "notes"), suite: find("suite"),
+		input: find("input"), verdict: find("verdict"), note: find("note", "notes"), arcs: find("arcs"), suite: find("suite"),
 	}
 }
 
@@ -37,6 +47,7 @@ type row struct {
 	Step
 	order         float64
 	verdict, note string
+	arcs          []int32
 }
 
 type tableReader struct {
@@ -48,8 +59,8 @@ type tableReader struct {
 	lastStamp string
 }
 
-func (s *Suite) readTable(r io.Reader) error {
-	table, err := textin.ReadTable(r, func(rows [][]string) int {
+func (s *Suite) readTable(open OpenTable) error {
+	table, err := open(func(rows [][]string) int {
 		return slices.IndexFunc(rows, func(cells []string) bool { return columnsOf(cells).do >= 0 })
 	})
 	if errors.Is(err, textin.ErrNoHeader) {
@@ -82,14 +93,14 @@ func (t *tableReader) read(cells textin.Row) {
 	}
 	// A cell holds on to its whole row, which is mostly the stamp.
 	keep := func(column int) string { return strings.Clone(cells.Cell(column)) }
-	r := row{Step: Step{Do: keep(t.do), To: keep(t.to), Line: cells.Line}, verdict: keep(t.verdict), note: keep(t.note)}
+	r := row{Step: Step{Do: keep(t.do), To: keep(t.to), Line: cells.Line}, verdict: keep(t.verdict), note: keep(t.note), arcs: parseArcs(cells.Cell(t.arcs))}
 	var err error
 	if r.order, err = strconv.ParseFloat(cells.Cell(t.step), 64); err != nil && len(t.rows[c]) > 0 {
 		r.order = t.rows[c][len(t.rows[c])-1].order // It stays after the row above it.
 	}
-	if r.Input, err = parseInput(cells.Cell(t.input)); err != nil {
+	if r.Input, err = asJSON(keep(t.input)); err != nil {
 		t.complain(cells.Line, `the input is not JSON; write it as in {"quantity": 2}`)
-	} else if r.Do == "" && (r.Input != nil || r.order > 0) {
+	} else if r.Do == "" && (r.Input != "" || r.order > 0) {
 		t.complain(cells.Line, "the step has no stimulus; give it one, or delete the row")
 	}
 	t.rows[c] = append(t.rows[c], r)
@@ -110,15 +121,32 @@ func (t *tableReader) caseOf(label string, line int) *Case {
 	return t.last
 }
 
-// parseInput reads JSON, or what a model's file would take in its place, such as {quantity: 2}.
-func parseInput(cell string) (any, error) {
-	if cell == "" {
-		return nil, nil
+// asJSON takes JSON, or what a model's file would take in its place, such as {quantity: 2}.
+func asJSON(cell string) (string, error) {
+	if text := strings.TrimPrefix(cell, "'"); text == "" || jsontext.Value(text).IsValid() {
+		return text, nil
 	}
-	if v, err := value.Parse([]byte(strings.TrimPrefix(cell, "'"))); err == nil {
-		return v, nil
+	v, err := yamlfile.ParseValue(cell)
+	return value.JSON(v), err
+}
+
+// ArcsCell returns a part of a path as a table has it, as in "a3 a7": no spreadsheet takes that for a number.
+func ArcsCell(arcs []int32) string {
+	words := make([]string, len(arcs))
+	for i, arc := range arcs {
+		words[i] = "a" + strconv.Itoa(int(arc))
 	}
-	return yamlfile.ParseValue(cell)
+	return strings.Join(words, " ")
+}
+
+// parseArcs skips what is damaged: a path is only the first thing to try.
+func parseArcs(cell string) (arcs []int32) {
+	for word := range strings.FieldsSeq(cell) {
+		if arc, err := strconv.ParseInt(strings.TrimPrefix(word, "a"), 10, 32); err == nil {
+			arcs = append(arcs, int32(arc))
+		}
+	}
+	return arcs
 }
 
 // arrange makes a case's steps of its rows, however the sheet was sorted.
@@ -126,6 +154,7 @@ func (c *Case) arrange(rows []row) {
 	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.order, b.order) })
 	c.Steps = make([]Step, 0, len(rows))
 	for _, r := range rows {
+		c.arcs = append(c.arcs, r.arcs...)
 		result := Result{Verdict: r.verdict, Note: r.note, Line: r.Line}
 		if r.Do != "" {
 			c.Steps = append(c.Steps, r.Step)
