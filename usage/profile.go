@@ -28,7 +28,7 @@ func (m *Model) profile(name string) *Profile {
 }
 
 // FindArc returns the index in s.Arcs of the arc that a reference means: by
-// its label, else by its stimulus, else by its target.
+// its label, else by its stimulus, else by its target, else as "#2" by its place.
 func (s *State) FindArc(reference string) (int, error) {
 	for _, key := range []func(*Arc) string{(*Arc).Label, func(a *Arc) string { return a.Do }, func(a *Arc) string { return a.To }} {
 		found := None
@@ -47,9 +47,22 @@ func (s *State) FindArc(reference string) (int, error) {
 	}
 	var labels []string
 	for i := range s.Arcs {
+		if reference == fmt.Sprint("#", i+1) {
+			return i, nil
+		}
 		labels = append(labels, s.Arcs[i].Label())
 	}
 	return None, fmt.Errorf("state %q has no arc %q%s", s.Name, reference, Problems{}.hint(reference, slices.Values(labels), ""))
+}
+
+// Reference returns the name by which [State.FindArc] finds an arc, or "" if only its place tells it apart.
+func (s *State) Reference(arc int) string {
+	for _, name := range []string{s.Arcs[arc].Label(), s.Arcs[arc].To} {
+		if found, err := s.FindArc(name); err == nil && found == arc {
+			return name
+		}
+	}
+	return ""
 }
 
 // blend is one of the profiles that a case can draw, with the probability of each written arc under it.

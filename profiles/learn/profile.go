@@ -55,7 +55,7 @@ func stateWeights(state *usage.State, weights []float64) usage.StateWeights {
 	}
 	// Naming one arc can spare the next a name, so the first of its label keeps it.
 	for a := range slices.Backward(state.Arcs) {
-		if arc := &state.Arcs[a]; reference(state, a) == "" {
+		if arc := &state.Arcs[a]; state.Reference(a) == "" {
 			detail := arc.Details()
 			detail.Name = taken.claim(arc.Label())
 			arc.Detail = &detail
@@ -63,17 +63,7 @@ func stateWeights(state *usage.State, weights []float64) usage.StateWeights {
 	}
 	for a, weight := range weights {
 		short, _ := strconv.ParseFloat(strconv.FormatFloat(weight, 'g', 6, 64), 64)
-		given.Arcs = append(given.Arcs, usage.NamedWeight{Name: reference(state, a), Weight: usage.Weigh(short)})
+		given.Arcs = append(given.Arcs, usage.NamedWeight{Name: state.Reference(a), Weight: usage.Weigh(short)})
 	}
 	return given
-}
-
-// reference returns what a profile can call an arc, or "".
-func reference(state *usage.State, a int) string {
-	for _, name := range []string{state.Arcs[a].Label(), state.Arcs[a].To} {
-		if found, err := state.FindArc(name); err == nil && found == a {
-			return name
-		}
-	}
-	return ""
 }
