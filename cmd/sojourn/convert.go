@@ -22,7 +22,7 @@ func convertCommand() *cobra.Command {
 		Args: oneModel,
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if to.Profile = model.profile; output.path != "-" {
+		if output.path != "-" {
 			to.Path = output.path
 		}
 		if err := to.Check(); err != nil {
@@ -32,6 +32,7 @@ func convertCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		to.Profile = model.profile
 		var lost usage.Problems
 		if err = output.write(cmd, append(format.Files(m), paths...), func(w io.Writer) (err error) {
 			lost, err = format.Write(w, m, to)

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sojourn/sojourn/profiles"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/usage/format"
 	"github.com/sojourn/sojourn/usage/format/yamlfile"
@@ -16,12 +18,13 @@ import (
 type modelFlags struct {
 	options format.Options
 	vars    []string
-	profile string
+	profile string // as typed, until load makes it a name in the model
+	choice  string // as typed
 }
 
 func (f *modelFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.profile, "profile", "", "the `NAME` of the profile to use (default: the weights on the arcs)")
+	flags.StringVar(&f.profile, "profile", "", "the `PROFILE` to use: a name, a file, or a mix such as a=70%,b.yaml=30% (default: the weights on the arcs)")
 	flags.StringVar(&f.options.Start, "start", "", "the `STATE` where a case begins; in GraphWalker's files, a vertex's or an edge's name or id")
 	flags.StringArrayVar(&f.options.Ends, "end", nil, "a `STATE` where a case ends; repeat it for several")
 	flags.Float64Var(&f.options.MeanLength, "mean-length", 0, "let the user leave after each step with probability 1/`N`")
@@ -43,7 +46,12 @@ func (f *modelFlags) load(paths []string) (*usage.Model, error) {
 		}
 		f.options.Vars[name] = v
 	}
-	return format.LoadAll(paths, f.options)
+	model, err := format.LoadAll(paths, f.options)
+	if err == nil {
+		f.choice = cmp.Or(f.choice, f.profile)
+		f.profile, err = profiles.Choose(model, f.choice)
+	}
+	return model, err
 }
 
 // compile loads and compiles the model, and prints its warnings and notes.

@@ -65,7 +65,7 @@ func (e *encoder) model(m *usage.Model) node {
 		if len(p.Mix) > 0 {
 			mixes.put(p.Name, namedWeights(p.Mix))
 		} else {
-			profiles.put(p.Name, mapOf(p.States, func(s usage.StateWeights) (string, node) { return s.State, namedWeights(s.Arcs) }).asBlock())
+			profiles.put(p.Name, profileStates(p.States))
 		}
 	}
 	n.put("profiles", profiles.ifAny())
