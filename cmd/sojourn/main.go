@@ -56,6 +56,8 @@ func rootCommand() *cobra.Command {
 		reportCommand(),
 		drawCommand(),
 		learnCommand(),
+		fitCommand(),
+		compareCommand(),
 		convertCommand(),
 		layoutCommand(),
 	)

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sojourn/sojourn/export/text"
+	"github.com/sojourn/sojourn/profiles/compare"
+	"github.com/sojourn/sojourn/usage"
+)
+
+type compareFlags struct {
+	model    modelFlags
+	result   resultFlags
+	profiles []string
+}
+
+func compareCommand() *cobra.Command {
+	var f compareFlags
+	cmd := &cobra.Command{
+		Use:   "compare (MODEL MODEL | MODEL --profile A [--profile B])",
+		Short: "Show where two models or two profiles differ most",
+		Example: `  sojourn compare shop.yaml production.yaml
+  sojourn compare shop.yaml --profile browsers --profile buyers.yaml
+  sojourn compare shop.yaml may.yaml june.yaml`,
+		Args: oneModel,
+		RunE: f.models,
+	}
+	// The model's flags, but with a --profile that can be given twice.
+	var shared cobra.Command
+	f.model.add(&shared)
+	cmd.Flags().StringArrayVar(&f.profiles, "profile", nil, "a `PROFILE` for each side in turn; just one is compared with the weights on the arcs")
+	cmd.Flags().AddFlagSet(shared.Flags())
+	f.result.add(cmd)
+	return cmd
+}
+
+// sides returns the model and the profile of each side.
+func (f *compareFlags) sides(args []string) (paths, profiles [2]string, err error) {
+	switch given := len(f.profiles); {
+	case len(args) == 1 && given == 1:
+		return [2]string{args[0], args[0]}, [2]string{"", f.profiles[0]}, nil
+	case len(args) <= 2 && given == 2:
+		return [2]string{args[0], args[len(args)-1]}, [2]string(f.profiles), nil
+	case len(args) == 2 && given == 0:
+		return [2]string(args), profiles, nil
+	case len(args) == 3 && given == 0:
+		return [2]string{args[0], args[0]}, [2]string(args[1:]), nil
+	}
+	return paths, profiles, errors.New("compare takes two models, with a --profile for each or for neither, or one model and one or two profiles; see sojourn compare --help")
+}
+
+func (f *compareFlags) models(cmd *cobra.Command, args []string) error {
+	paths, profiles, err := f.sides(args)
+	if err != nil {
+		return err
+	}
+	var chains [2]*usage.Chain
+	for side, path := range paths {
+		model := f.model
+		model.profile = profiles[side]
+		if _, chains[side], err = model.compile(cmd, []string{path}); err != nil {
+			return err
+		}
+	}
+	c, err := compare.Chains(cmd.Context(), chains[0], chains[1])
+	if err != nil {
+		return err
+	}
+	c.A.Model, c.B.Model = paths[0], paths[1] // Two versions of a model have one name.
+	return f.result.show(cmd, c, func(p *text.Printer) { p.Comparison(c) })
+}
