@@ -76,6 +76,7 @@ func (s *session) reset(start Start) error {
 			return err
 		}
 		s.system = system
+		_, s.edited = system.(Editor)
 	}
 	return s.system.Reset(s.life, start)
 }

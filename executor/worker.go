@@ -19,6 +19,7 @@ type worker struct {
 	oracles   []Oracle
 	mask      *usage.Mask
 	timed     bool
+	edited    bool // its systems are editors
 	exhausted bool // there are no more cases
 
 	// The case in flight.
@@ -140,6 +141,8 @@ func (w *worker) finishCase(system System) {
 	editor, edits := system.(Editor)
 	if edits {
 		w.mask = w.mask.With(editor.Secrets())
+	} else if w.edited {
+		c.Trace = nil // Only the system that was left behind knows the secrets in it.
 	}
 	if w.mask != nil {
 		w.hideSecrets()
