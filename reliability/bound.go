@@ -9,16 +9,27 @@ func UpperFixed(n, f int, confidence float64) float64 {
 	if f >= n {
 		return 1
 	}
-	logChoose := logBinomial(n, f)
-	return least(func(q float64) bool {
-		// P(Bin(n,q) ≤ f), summed from its last term down.
-		logLast := logChoose + float64(f)*math.Log(q) + float64(n-f)*math.Log1p(-q)
-		if q*float64(n) < float64(f) { // The terms grow, so the upper tail is the one to sum.
-			next := math.Exp(logLast) * float64(n-f) / float64(f+1) * q / (1 - q)
-			return next*series(n-f-1, f+2, q/(1-q), math.Inf(1)) >= confidence
-		}
-		return logLast+math.Log(series(f, n-f+1, (1-q)/q, math.Inf(1))) <= math.Log1p(-confidence)
-	})
+	return least(func(q float64) bool { return atMost(n, f, q) <= 1-confidence })
+}
+
+// atMost returns P(Bin(n,q) ≤ f).
+func atMost(n, f int, q float64) float64 {
+	if f < 0 {
+		return 0
+	} else if f >= n {
+		return 1
+	}
+	last := math.Exp(logExactly(n, f, q))
+	if q*float64(n) < float64(f) { // The terms grow, so the upper tail is the one to sum.
+		next := last * float64(n-f) / float64(f+1) * q / (1 - q)
+		return 1 - next*series(n-f-1, f+2, q/(1-q), math.Inf(1))
+	}
+	return last * series(f, n-f+1, (1-q)/q, math.Inf(1))
+}
+
+// logExactly returns log P(Bin(n,q) = f).
+func logExactly(n, f int, q float64) float64 {
+	return logBinomial(n, f) + float64(f)*math.Log(q) + float64(n-f)*math.Log1p(-q)
 }
 
 // UpperAnytime returns a bound on the probability of failure that holds at

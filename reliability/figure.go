@@ -2,10 +2,7 @@
 // probability that one case, drawn from the profile, passes.
 package reliability
 
-import (
-	"math"
-	"sort"
-)
+import "math"
 
 // DefaultConfidence is the confidence of a bound unless told otherwise.
 const DefaultConfidence = 0.95
@@ -49,6 +46,15 @@ func (m Method) upper(n, f int, confidence float64) float64 {
 		return UpperFixed(n, f, confidence)
 	}
 	return UpperAnytime(n, f, confidence)
+}
+
+// doubt is the p-value of f failures in n cases, against a probability of failure of q or more.
+func (m Method) doubt(n, f int, q float64) float64 {
+	if m == Fixed {
+		return atMost(n, f, q)
+	}
+	const overwhelming = 1e30
+	return min(1/evidence(n, f, q/(1-q), overwhelming), 1)
 }
 
 // Figure is the reliability that some cases show.
@@ -95,10 +101,14 @@ func (f Figure) Decide(target float64) Decision {
 	if f.Method == Anytime { // By the very test that stops a run, so that rounding cannot part them.
 		return (&stoppingTest{target: target, confidence: f.Confidence}).decide(f.Cases)
 	}
+	return decide(f.Lower, f.Upper, target)
+}
+
+func decide(lower, upper, target float64) Decision {
 	switch {
-	case f.Lower >= target:
+	case lower >= target:
 		return Shown
-	case f.Upper < target:
+	case upper < target:
 		return Refuted
 	}
 	return Undecided
@@ -106,8 +116,7 @@ func (f Figure) Decide(target float64) Decision {
 
 // CasesToShow returns how many cases, all passing, show a target by the anytime bound.
 func CasesToShow(target, confidence float64) int {
-	enough := 1 / (1 - confidence)
-	return sort.Search(math.MaxInt/2, func(n int) bool { return evidence(n, 0, (1-target)/target, enough) >= enough })
+	return test{Anytime, target, confidence}.casesToShow(0)
 }
 
 // stoppingTest decides a target after every case, at almost no cost.

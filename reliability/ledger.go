@@ -1,6 +1,9 @@
 package reliability
 
 import (
+	"math"
+	"slices"
+
 	"github.com/sojourn/sojourn/usage"
 )
 
@@ -10,6 +13,8 @@ type Ledger struct {
 	header *Header // the first
 	chain  *usage.Chain
 	pooled bool // there are several records, so no verdict is final until all are read
+
+	paths []string // of the records, if it was opened from files
 
 	run  *run // that is being added to
 	runs []*run
@@ -22,6 +27,11 @@ type Ledger struct {
 	failures        groups
 	troubles        groups
 	caveats         []string
+
+	digester *digester
+	sums     *sums
+	traces   []Trace // of each requirement
+	takers   takers
 }
 
 // run is the cases of one seed.
@@ -31,6 +41,7 @@ type run struct {
 	oneRule   bool // every record of this seed has that rule
 	finished  int  // by the footers
 	sequences map[Origin]*sequence
+	first     []int // the first random case to take each arc
 }
 
 func (r *run) of(origin Origin) *sequence {
@@ -47,6 +58,8 @@ func (r *run) random() *sequence { return r.of(Random) }
 // NewLedger returns an empty ledger for a run of a chain.
 func NewLedger(header *Header, chain *usage.Chain) *Ledger {
 	l := &Ledger{header: header, chain: chain, stop: StopUnknown, taken: make([]int, len(chain.Arcs)), marks: map[string]bool{}}
+	l.digester, l.takers = newDigester(chain.Outline), make(takers, len(chain.Arcs))
+	l.sums, l.traces = newSums(chain.Outline), make([]Trace, len(chain.Requirements))
 	l.begin(header)
 	return l
 }
@@ -61,6 +74,7 @@ func (l *Ledger) begin(header *Header) {
 		}
 	}
 	l.run = &run{seed: header.Seed, rule: header.Rule, oneRule: true, sequences: map[Origin]*sequence{}}
+	l.run.first, l.run.random().sums = slices.Repeat([]int{math.MaxInt}, len(l.chain.Arcs)), l.sums
 	if l.runs = append(l.runs, l.run); header.Rule.Target > 0 {
 		l.run.random().test = &stoppingTest{target: header.Rule.Target, confidence: header.Rule.Confidence}
 	}
@@ -68,8 +82,8 @@ func (l *Ledger) begin(header *Header) {
 
 // Add takes a case, and keeps nothing that belongs to it.
 func (l *Ledger) Add(c *Case) {
-	s := l.run.of(c.Origin)
-	fresh := s.add(c.Number, c.Verdict)
+	s, d := l.run.of(c.Origin), l.digester.digest(c)
+	fresh := s.add(c.Number, d)
 	if !l.pooled {
 		s.settle(0)
 	}
@@ -82,6 +96,9 @@ func (l *Ledger) Add(c *Case) {
 	for _, mark := range c.Marks { // Even of a repeat: its run made the mark nowhere else.
 		l.marks[mark] = true
 	}
+	for _, requirement := range d.reached {
+		l.traces[requirement].add(CaseRef{c.Number, c.Origin, l.run.seed}, c.Verdict)
+	}
 	if !fresh {
 		l.repeated++
 		return
@@ -89,8 +106,15 @@ func (l *Ledger) Add(c *Case) {
 	if l.steps += c.Steps; c.Steps > 0 || len(c.Path) > 0 {
 		l.begun++
 	}
+	number, taker := math.MaxInt, several
+	if c.Origin == Random {
+		number, taker = c.Number, l.begun
+	}
+	taken, first, takers := l.taken, l.run.first, l.takers
 	for _, arc := range c.Path {
-		l.taken[arc]++
+		taken[arc]++
+		first[arc] = min(first[arc], number)
+		takers.add(arc, taker)
 	}
 }
 

@@ -2,6 +2,7 @@ package reliability
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -18,66 +20,145 @@ import (
 
 // Open reads records into one ledger. A path is a record or its run's folder.
 // Several pool only if they have one model and profile, and one build's label.
-func Open(paths ...string) (*Ledger, error) {
-	var l *Ledger
+func Open(paths ...string) (l *Ledger, err error) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			path = filepath.Join(path, RecordName)
-		}
-		file, err := os.Open(path)
+		err := withRecord(path, func(r *recordReader) error {
+			l, err = r.into(l, len(paths) > 1)
+			return err
+		})
 		if err != nil {
-			return nil, fmt.Errorf("%w; name a folder that run wrote, or its %s", err, RecordName)
-		}
-		l, err = read(l, file, path, len(paths) > 1)
-		if err := errors.Join(err, file.Close()); err != nil {
 			return nil, err
 		}
+		l.paths = paths
 	}
 	return l, nil
 }
 
 // Read reads one record. The name is for messages. A record that was cut off,
 // at any byte after its header, gives every whole case in it.
-func Read(r io.Reader, name string) (*Ledger, error) { return read(nil, r, name, false) }
-
-func read(l *Ledger, r io.Reader, name string, pooled bool) (*Ledger, error) {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, 1<<20), math.MaxInt)
-	if !lines.Scan() {
-		return nil, errors.Join(fmt.Errorf("%s has no header, so it is no run record", name), lines.Err())
-	}
-	header, err := parseHeader(lines.Bytes())
-	if err == nil && l == nil {
-		l, err = ledgerOf(header, pooled)
-	} else if err == nil {
-		err = l.pool(header)
-	}
+func Read(in io.Reader, name string) (*Ledger, error) {
+	r, err := newRecordReader(in, name)
 	if err != nil {
+		return nil, err
+	}
+	return r.into(nil, false)
+}
+
+// recordReader is a record whose header has been read.
+type recordReader struct {
+	name   string
+	header *Header
+	lines  *bufio.Scanner
+	cut    bool // its last line was
+}
+
+// entry is any line after the header.
+type entry struct {
+	Case
+	footer
+}
+
+func (e *entry) isCase() bool { return e.Stop == "" }
+
+func withRecord(path string, read func(*recordReader) error) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, RecordName)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%w; name a folder that run wrote, or its %s", err, RecordName)
+	}
+	defer file.Close()
+	r, err := newRecordReader(file, path)
+	if err != nil {
+		return err
+	}
+	return read(r)
+}
+
+func newRecordReader(in io.Reader, name string) (r *recordReader, err error) {
+	r = &recordReader{name: name, lines: bufio.NewScanner(in)}
+	if r.lines.Buffer(make([]byte, 1<<20), math.MaxInt); !r.lines.Scan() {
+		return nil, errors.Join(fmt.Errorf("%s has no header, so it is no run record", name), r.lines.Err())
+	}
+	if r.header, err = parseHeader(r.lines.Bytes()); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	var entry struct {
-		Case
-		footer
+	return r, nil
+}
+
+// into adds the record to a ledger, or to a new one if that is nil.
+func (r *recordReader) into(l *Ledger, pooled bool) (_ *Ledger, err error) {
+	if l == nil {
+		l, err = ledgerOf(r.header, pooled)
+	} else {
+		err = l.pool(r.header)
 	}
-	for number := 2; lines.Scan(); number++ {
-		if len(lines.Bytes()) == 0 {
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.name, err)
+	}
+	if s := l.run.random(); s.verdicts == nil {
+		s.verdicts = []Verdict{}
+	}
+	err = r.each(l, func(e *entry) error {
+		if e.isCase() {
+			l.Add(&e.Case)
+		} else {
+			l.finishRecord(e.footer)
+		}
+		return nil
+	})
+	if r.cut {
+		l.caveats = append(l.caveats, "The record's last line was cut off; every case before it is here.")
+	}
+	return l, err
+}
+
+// each visits the lines, each of which is valid until the next. The cases fit the ledger's model.
+func (r *recordReader) each(l *Ledger, visit func(*entry) error) error {
+	var e entry
+	for number := 2; r.lines.Scan(); number++ {
+		line := r.lines.Bytes()
+		if len(line) == 0 {
 			continue
 		}
-		entry.Case, entry.footer = Case{Number: -1, Path: entry.Path[:0]}, footer{}
-		if err := json.Unmarshal(lines.Bytes(), &entry, value.Lenient); err != nil {
-			if lines.Scan() {
-				return nil, fmt.Errorf("%s:%d: the record is damaged: %w", name, number, err)
+		if e = (entry{Case: Case{Path: e.Path[:0]}}); !e.parsePlain(line) {
+			e.Case = Case{Number: -1, Path: e.Path[:0]}
+			if err := json.Unmarshal(line, &e, value.Lenient); err != nil {
+				if r.cut = true; r.lines.Scan() {
+					return fmt.Errorf("%s:%d: the record is damaged: %w", r.name, number, err)
+				}
+				break
 			}
-			l.caveats = append(l.caveats, "The record's last line was cut off; every case before it is here.")
-		} else if entry.Stop != "" {
-			l.finishRecord(entry.footer)
-		} else if l.fits(&entry.Case) {
-			l.Add(&entry.Case)
-		} else {
-			return nil, fmt.Errorf("%s:%d: the record is damaged: this line is no case of its model", name, number)
+		}
+		if e.isCase() && !l.fits(&e.Case) {
+			return fmt.Errorf("%s:%d: the record is damaged: this line is no case of its model", r.name, number)
+		} else if err := visit(&e); err != nil {
+			return err
 		}
 	}
-	return l, lines.Err()
+	return r.lines.Err()
+}
+
+// parsePlain reads the line of a random case that passed, if it is just as
+// [Case.AppendLine] has it. That is most of a record, and takes a quarter of the time.
+func (c *Case) parsePlain(line []byte) (ok bool) {
+	number := func(after string) int {
+		line, ok = bytes.CutPrefix(line, []byte(after))
+		n, digits := 0, 0
+		for ; ok && digits < min(len(line), 18) && line[digits]-'0' <= 9; digits++ {
+			n = n*10 + int(line[digits]-'0')
+		}
+		if line = line[digits:]; digits == 0 {
+			line = nil
+		}
+		return n
+	}
+	c.Number, c.Origin, c.Verdict = number(`{"case":`), Random, Pass
+	c.Duration = time.Duration(number(`,"origin":"random","verdict":"pass","duration_ns":`))
+	c.Steps = number(`,"steps":`)
+	line, ok = bytes.CutPrefix(line, []byte(`,"path":[`))
+	return ok && bytes.HasSuffix(line, []byte("]}")) && c.Path.UnmarshalJSON(line[:len(line)-1]) == nil
 }
 
 func parseHeader(line []byte) (*Header, error) {

@@ -32,6 +32,8 @@ type Report struct {
 	// Caveats are sentences to show beside the figure.
 	Caveats []string `json:"caveats,omitempty"`
 
+	Evidence
+
 	Coverage Coverage `json:"coverage"`
 	Failures []Group  `json:"failures"`
 	Troubles []Group  `json:"troubles,omitempty"` // why cases were inconclusive
@@ -82,6 +84,7 @@ func (l *Ledger) Report(q Question) *Report {
 			r.Decision = r.Reliability.Decide(r.Target)
 		}
 	}
+	r.Evidence = l.evidence(r)
 	r.Caveats = l.caveatsOn(r, counted, random)
 	return r
 }
@@ -113,6 +116,8 @@ func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
 	say(l.stop == StopInconclusive, "The run was given up, as its cases kept being inconclusive.")
 	say(random.Total > counted.Total, "The figure is of the first %d cases. Another %d were run out of turn or after the stop, and %d of those failed.",
 		counted.Total, random.Total-counted.Total, random.Failed-counted.Failed)
+	say(r.Bursts != nil && r.Bursts.Found, "Failures come in bursts, so cases may not be independent and the bound may not hold. "+
+		"Look for state that outlives a reset, or trouble that comes and goes.")
 	recorded := 0
 	for _, group := range r.Troubles {
 		recorded += group.Count
@@ -134,14 +139,18 @@ func (l *Ledger) coverage() Coverage {
 }
 
 // Outcome is a report in one word, as a command's exit status has it. With a
-// target, the decision alone counts.
+// target, the decision alone counts: that under another profile, if one was asked about.
 func (r *Report) Outcome() Verdict {
+	decision := r.Decision
+	if r.Reweighted != nil {
+		decision = r.Reweighted.Decision
+	}
 	switch {
-	case r.Decision == Shown:
+	case decision == Shown:
 		return Pass
-	case r.Decision == Undecided && r.Cases.Inconclusive > 0:
+	case decision == Undecided && r.Cases.Inconclusive > 0:
 		return Inconclusive
-	case r.Decision != "" || r.Cases.Failed > 0 || len(r.Failures) > 0:
+	case decision != "" || r.Cases.Failed > 0 || len(r.Failures) > 0:
 		return Fail
 	case r.Cases.Inconclusive > 0 || r.Cases.Total == 0:
 		return Inconclusive

@@ -11,15 +11,23 @@ type sequence struct {
 
 	test    *stoppingTest // nil without a target
 	decided bool          // the prefix ends where the test decided
+
+	sums *sums // is told of each case of the prefix, in order; nil unless they are random
+	// verdicts are those of the prefix, but for missing ones at its end. They are kept only if not nil.
+	verdicts []Verdict
 }
 
-const pageSize = 1024
+const pageSize = 256
 
-type page [pageSize]Verdict
+// page holds the cases that wait for their turn.
+type page struct {
+	cases   [pageSize]digest
+	reached []int32 // their requirements
+}
 
 // add notes a verdict, and reports whether the case was new. A case that comes
 // twice counts once, with the worse verdict.
-func (s *sequence) add(number int, v Verdict) (fresh bool) {
+func (s *sequence) add(number int, d digest) (fresh bool) {
 	if number < s.frontier {
 		return false
 	}
@@ -28,12 +36,16 @@ func (s *sequence) add(number int, v Verdict) (fresh bool) {
 		p = new(page)
 		s.pages[number/pageSize] = p
 	}
-	before := p[number%pageSize]
-	if before != 0 {
+	before := p.cases[number%pageSize].verdict
+	if before >= d.verdict {
+		return false
+	} else if before != 0 {
 		s.all.count(before, -1)
 	}
-	p[number%pageSize] = max(before, v)
-	s.all.count(max(before, v), 1)
+	p.reached = append(p.reached, d.reached...)
+	d.reached = p.reached[len(p.reached)-len(d.reached):]
+	p.cases[number%pageSize] = d
+	s.all.count(d.verdict, 1)
 	return before == 0
 }
 
@@ -42,26 +54,36 @@ func (s *sequence) add(number int, v Verdict) (fresh bool) {
 func (s *sequence) settle(known int) {
 	for {
 		index := s.frontier / pageSize
-		var v Verdict
+		var d digest
 		if p := s.pages[index]; p != nil {
-			v = p[s.frontier%pageSize]
+			d = p.cases[s.frontier%pageSize]
 		}
 		missing := 1
-		if v == 0 {
+		if d.verdict == 0 {
 			if s.frontier >= known {
 				return
 			}
-			if v = Inconclusive; len(s.pages) == 0 {
+			if d.verdict = Inconclusive; len(s.pages) == 0 {
 				missing = known - s.frontier
 			}
-			s.all.count(v, missing)
+			s.all.count(d.verdict, missing)
 		}
 		if s.frontier += missing; s.frontier/pageSize != index {
 			delete(s.pages, index)
 		}
 		if !s.decided {
-			s.prefix.count(v, missing)
-			s.decided = s.test != nil && s.test.decide(s.prefix) != Undecided
+			s.count(d, missing)
 		}
+	}
+}
+
+func (s *sequence) count(d digest, times int) {
+	s.prefix.count(d.verdict, times)
+	s.decided = s.test != nil && s.test.decide(s.prefix) != Undecided
+	if s.sums != nil {
+		s.sums.add(d, times)
+	}
+	if s.verdicts != nil && times == 1 {
+		s.verdicts = append(s.verdicts, d.verdict)
 	}
 }
