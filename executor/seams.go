@@ -149,7 +149,7 @@ func Inconclusive(err error) error { return &Error{Message: err.Error(), Inconcl
 // modelError gives an error from a source or an oracle its verdict.
 func modelError(err error) (reliability.Verdict, reliability.Problem) {
 	if violation, ok := errors.AsType[*usage.Violation](err); ok {
-		return reliability.Fail, reliability.Problem{Message: err.Error(), Check: violation.Check}
+		return reliability.Fail, reliability.Problem{Message: err.Error(), Check: violation.Check, Critical: violation.Critical}
 	}
 	return reliability.Inconclusive, reliability.Problem{Message: err.Error()}
 }

@@ -44,7 +44,7 @@ func (s *storedSource) Begin(turn int) (Start, bool) {
 	case number >= len(drawn):
 		return Start{}, false
 	case drawn[number] == nil:
-		s.Repeat(number)
+		s.Walker.Play(number, nil)
 		return Start{Case: number, Origin: reliability.Random, Lost: s.suite.Lost(number)}, true
 	default:
 		next = drawn[number]

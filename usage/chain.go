@@ -223,7 +223,16 @@ func (e *expander) judged(in *instance, a *ArcInfo) []*expression.Program {
 		state = e.Arcs[at.call].To
 		expects = append(expects, e.stateExpects[state]...)
 	}
-	return append(expects, in.expects...)
+	// A case stops at its first failure, which must not hide a critical one.
+	var critical, ordinary []*expression.Program
+	for _, p := range append(expects, in.expects...) {
+		if p.Critical {
+			critical = append(critical, p)
+		} else {
+			ordinary = append(ordinary, p)
+		}
+	}
+	return append(critical, ordinary...)
 }
 
 func (e *expander) addNode(state int32) {

@@ -15,6 +15,8 @@ type Violation struct {
 	// Check is the expression that was false or could not be judged, if one was.
 	Check   string
 	Message string
+	// Critical means that the check was marked so.
+	Critical bool
 }
 
 func (v *Violation) Error() string { return v.Message }
@@ -172,14 +174,18 @@ func (u *Cursor) Judge(move int32) error {
 	for _, expect := range u.chain.expects[move] {
 		holds, err := u.scope.Test(expect)
 		if err != nil {
-			return fmt.Errorf("expect: %w", u.blameReply(err, expect.Source))
+			err = u.blameReply(err, expect.Source)
+			if violation, ok := errors.AsType[*Violation](err); ok {
+				violation.Critical = expect.Critical
+			}
+			return fmt.Errorf("expect: %w", err)
 		}
 		if !holds {
 			message := "expected " + expect.Source
 			if values := u.scope.Explain(expect); values != "" {
 				message += ", but " + values
 			}
-			return &Violation{Check: expect.Source, Message: message}
+			return &Violation{Check: expect.Source, Message: message, Critical: expect.Critical}
 		}
 	}
 	return nil

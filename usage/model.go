@@ -110,7 +110,9 @@ type Assignment struct {
 // Expr is the text of an expression. The zero Expr is none.
 type Expr struct {
 	Source string `json:"source"`
-	Pos    Pos    `json:"-"`
+	// Critical marks an expectation whose failure fails the gate whatever the rate.
+	Critical bool `json:"critical,omitzero"`
+	Pos      Pos  `json:"-"`
 	// Hint is added to the message if the expression does not compile.
 	Hint string `json:"-"`
 }

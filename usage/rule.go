@@ -146,7 +146,11 @@ func (c *compiler) remarks(checks Checks) Remarks {
 
 func (c *compiler) expectations(sources []Expr, arc *Arc) (programs []*expression.Program) {
 	for _, source := range sources {
-		programs = append(programs, c.condition(source, "expect", arc))
+		if !source.Critical {
+			programs = append(programs, c.condition(source, "expect", arc))
+		} else if p := c.condition(source, "critical", arc); p != nil {
+			programs = append(programs, p.AsCritical())
+		}
 	}
 	return programs
 }

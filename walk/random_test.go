@@ -258,16 +258,15 @@ states:
     arcs:
       - {do: add, to: A, input: {k: {int: [1, 9]}}, set: {n: n + input.k}}
       - {do: tell, to: Z, when: n > 0, input: {n: {expr: n}}}`).Walker(true)
-	replay := func(arcs, inputs []uint64) (string, error) {
-		w.Tape.Arcs.Choices, w.Tape.Inputs.Choices = arcs, inputs
-		w.Repeat(0)
+	replay := func(script ...walk.Frame) (string, error) {
+		w.Play(0, script)
 		sent, err := w.Finish(nil)
 		return value.JSON(sent), err
 	}
-	sent, err := replay([]uint64{0, 0, 1}, []uint64{0, 100})
+	sent, err := replay(walk.Frame{}, walk.Frame{Draws: []uint64{100}}, walk.Frame{Arc: 1})
 	require.NoError(t, err)
 	assert.Equal(t, `[{"k":1},{"k":9},{"n":10}]`, sent)
-	_, err = replay([]uint64{1}, nil)
+	_, err = replay(walk.Frame{Arc: 1})
 	assert.ErrorIs(t, err, walk.ErrDiverged)
 }
 

@@ -39,10 +39,9 @@ type Walker struct {
 	Visit func(at *usage.Cursor)
 
 	*Generator
-	cursor   *usage.Cursor
-	table    *table
-	move     int32 // drawn, and then taken
-	replayed bool
+	cursor *usage.Cursor
+	table  *table
+	move   int32 // drawn, and then taken
 
 	guarded bool
 	key     []byte            // a node, and which of its moves are enabled
@@ -56,8 +55,7 @@ func (g *Generator) Walker(offline bool) *Walker {
 
 // Begin starts a case, unless the guide has no more.
 func (w *Walker) Begin(number int) bool {
-	w.Tape.Start(w.Seed, number)
-	w.Repeat(number)
+	w.reset(number)
 	more := w.Guide == nil || w.Guide.Begin(number)
 	if guide, ok := w.Guide.(Reseeder); ok {
 		w.Tape.Start(guide.Seed(), number)
@@ -65,9 +63,14 @@ func (w *Walker) Begin(number int) bool {
 	return more
 }
 
-// Repeat starts a case from the choices that are on the tape.
-func (w *Walker) Repeat(number int) {
-	w.Tape.Rewind()
+// Play starts a case that follows a script. It ends where the script does.
+func (w *Walker) Play(number int, script Script) {
+	w.reset(number)
+	w.Tape.Load(script)
+}
+
+func (w *Walker) reset(number int) {
+	w.Tape.Start(w.Seed, number)
 	w.cursor.Reset(number, w.Seed)
 	w.Path = w.Path[:0]
 }
@@ -84,6 +87,7 @@ func (w *Walker) Next() (arc int32, input any, err error) {
 			return usage.None, nil, err
 		}
 		arc, steps := c.Arc[w.move], w.cursor.Steps
+		w.Tape.Mark(arc, preset)
 		silent := c.Arcs[arc].Silent()
 		if !silent {
 			steps++
@@ -100,6 +104,7 @@ func (w *Walker) Next() (arc int32, input any, err error) {
 			return usage.None, nil, err
 		}
 	}
+	w.Tape.Mark(usage.None, nil)
 	return usage.None, nil, nil
 }
 
@@ -115,12 +120,7 @@ func (w *Walker) Answer(out any, elapsed time.Duration) error {
 	if taken == usage.None {
 		return err
 	}
-	if drawn := w.move; taken != drawn {
-		if w.replayed {
-			return fmt.Errorf("%w: the reply chose %s, not %s", ErrDiverged, w.Chain.Describe(w.Chain.Arc[taken]), w.Chain.Describe(w.Chain.Arc[drawn]))
-		}
-		w.move, w.Tape.Arcs.Choices[len(w.Tape.Arcs.Choices)-1] = taken, uint64(taken)
-	}
+	w.move, w.Tape.marks[len(w.Tape.marks)-1].arc = taken, w.Chain.Arc[taken]
 	w.took()
 	return err
 }
@@ -138,9 +138,8 @@ func (w *Walker) choose() (move int32, preset usage.Preset, err error) {
 	if w.Visit != nil {
 		w.Visit(w.cursor)
 	}
-	var choice uint64
-	if choice, w.replayed = w.Tape.Arcs.replay(); w.replayed {
-		return int32(choice), nil, w.checkReplayed(int32(choice))
+	if w.Tape.Playing() {
+		return w.follow()
 	}
 	if move = Chance; w.Guide != nil {
 		move, preset, err = w.Guide.Choose(w.cursor)
@@ -148,19 +147,30 @@ func (w *Walker) choose() (move int32, preset usage.Preset, err error) {
 	if move == Chance && err == nil {
 		move, err = w.draw()
 	}
-	if err == nil && move != usage.None {
-		w.Tape.Arcs.record(uint64(move))
+	if err == nil && move == usage.None {
+		w.Tape.Mark(usage.None, nil)
 	}
 	return move, preset, err
 }
 
-func (w *Walker) checkReplayed(move int32) error {
-	if node := w.cursor.Node; move >= w.Chain.First[node] && move < w.Chain.First[node+1] {
-		if enabled, err := w.cursor.Enabled(move); enabled || err != nil {
-			return err
+// follow returns the move that the script has next.
+func (w *Walker) follow() (int32, usage.Preset, error) {
+	frame, more := w.Tape.Advance()
+	if more && frame.Arc == usage.None {
+		w.Tape.Mark(usage.None, nil)
+		return usage.None, nil, nil
+	} else if !more {
+		_, err := w.findEnabled() // A guard may be what failed the case.
+		return usage.None, nil, err
+	}
+	for move := w.Chain.First[w.cursor.Node]; move < w.Chain.First[w.cursor.Node+1]; move++ {
+		if w.Chain.Arc[move] == frame.Arc {
+			if enabled, err := w.cursor.Enabled(move); enabled || err != nil {
+				return move, frame.Preset, err
+			}
 		}
 	}
-	return fmt.Errorf("%w: the next arc cannot be taken in %s", ErrDiverged, w.where())
+	return usage.None, nil, fmt.Errorf("%w: the next arc cannot be taken in %s", ErrDiverged, w.where())
 }
 
 func (w *Walker) draw() (int32, error) {

@@ -70,11 +70,19 @@ func NewCompiler(variables []string) *Compiler {
 type Program struct {
 	Source string
 	Uses   Uses
+	// Critical is set by [Program.AsCritical].
+	Critical bool
 
 	compiler *Compiler
 	tree     ast.Node
 	code     *vm.Program // nil off line, if the whole is derived from a reply
 	operands func() []*Program
+}
+
+// AsCritical returns a marked copy, since the same source may be an ordinary expectation elsewhere.
+func (p Program) AsCritical() *Program {
+	p.Critical = true
+	return &p
 }
 
 // Compile compiles source, or says what is wrong with it and how to mend it.

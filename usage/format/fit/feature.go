@@ -4,6 +4,7 @@ package fit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sojourn/sojourn/usage"
 )
@@ -22,6 +23,7 @@ const (
 	Variables
 	Inputs
 	Expect
+	Critical
 	Secrets
 	Profiles
 	Mixes
@@ -38,7 +40,7 @@ const (
 func (f Feature) String() string {
 	return map[Feature]string{
 		Branches: "branches", Calls: "calls", Guards: "guards", MeanLength: "mean_length", EndsWithArcs: "ends that have arcs",
-		Name: "the model's name", Variables: "vars and set", Inputs: "input", Expect: "expect", Secrets: "secret",
+		Name: "the model's name", Variables: "vars and set", Inputs: "input", Expect: "expect", Critical: "critical", Secrets: "secret",
 		Profiles: "other profiles", Mixes: "mixes of profiles", ArcNames: "names of arcs", ArcRemarks: "expected and covers on arcs",
 		StateRemarks: "expected and covers on states", Meta: "meta", Takes: "takes",
 	}[f]
@@ -126,7 +128,8 @@ func (c *Census) effect(e usage.Effect, pos usage.Pos) {
 }
 
 func (c *Census) checks(checks usage.Checks, remarks Feature, pos usage.Pos) {
-	c.note(Expect, pos, len(checks.Expect) > 0)
+	c.note(Expect, pos, slices.ContainsFunc(checks.Expect, func(e usage.Expr) bool { return !e.Critical }))
+	c.note(Critical, pos, slices.ContainsFunc(checks.Expect, func(e usage.Expr) bool { return e.Critical }))
 	c.note(remarks, pos, checks.Expected != "" || len(checks.Covers) > 0)
 	c.note(Meta, pos, checks.Meta.Data != nil)
 }

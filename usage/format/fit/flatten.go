@@ -128,7 +128,7 @@ func Profile(m *usage.Model, name string) (*usage.Model, usage.Problems, error) 
 		g, flattened := flatten(m, chain, "one weight for each arc cannot hold that profile")
 		flat := g.model()
 		flat.Name = m.Name
-		return flat, slices.Concat(lost, flattened, Count(m).LeftOut(Variables|Inputs|Expect|Secrets|ArcNames, "a flat chain")), nil
+		return flat, slices.Concat(lost, flattened, Count(m).LeftOut(Variables|Inputs|Expect|Critical|Secrets|ArcNames, "a flat chain")), nil
 	}
 	chosen := *m
 	chosen.States, chosen.Profiles = slices.Clone(m.States), nil

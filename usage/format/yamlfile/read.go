@@ -54,9 +54,10 @@ func (d *decoder) model(root *yaml.Node) *usage.Model {
 				m.Vars = append(m.Vars, usage.Variable{Name: key.Value, Initial: usage.Value{Data: d.value(initial)}, Pos: d.pos(key)})
 			}
 		},
-		"expect": func(n *yaml.Node) { m.Expect = d.expressions(n) },
-		"secret": func(n *yaml.Node) { m.Secret = d.expressions(n) },
-		"meta":   func(n *yaml.Node) { m.Meta.Data = d.value(n) },
+		"expect":   func(n *yaml.Node) { m.Expect = append(m.Expect, d.expressions(n)...) },
+		"critical": func(n *yaml.Node) { m.Expect = append(d.critical(n), m.Expect...) },
+		"secret":   func(n *yaml.Node) { m.Secret = d.expressions(n) },
+		"meta":     func(n *yaml.Node) { m.Meta.Data = d.value(n) },
 		"states": func(n *yaml.Node) {
 			for key, body := range d.pairs(n, "states") {
 				m.States = append(m.States, d.state(key, body))
@@ -161,7 +162,9 @@ func (d *decoder) effect(effect *usage.Effect, key string, n *yaml.Node) []strin
 func (d *decoder) check(checks *usage.Checks, key string, n *yaml.Node) []string {
 	switch key {
 	case "expect":
-		checks.Expect = d.expressions(n)
+		checks.Expect = append(checks.Expect, d.expressions(n)...)
+	case "critical":
+		checks.Expect = append(d.critical(n), checks.Expect...)
 	case "expected":
 		checks.Expected = d.text(n)
 	case "covers":
@@ -169,9 +172,20 @@ func (d *decoder) check(checks *usage.Checks, key string, n *yaml.Node) []string
 	case "meta":
 		checks.Meta.Data = d.value(n)
 	default:
-		return []string{"expect", "expected", "covers", "meta"}
+		return []string{"expect", "critical", "expected", "covers", "meta"}
 	}
 	return nil
+}
+
+func (d *decoder) critical(n *yaml.Node) []usage.Expr {
+	expressions := d.expressions(n)
+	for i, e := range expressions {
+		if source := strings.ToLower(e.Source); source == "true" || source == "yes" {
+			d.errorf(n, "critical takes the expectations themselves; move them here from expect, as in critical: out.charged <= total")
+		}
+		expressions[i].Critical = true
+	}
+	return expressions
 }
 
 func (d *decoder) profiles(n *yaml.Node) (profiles []usage.Profile) {

@@ -56,7 +56,7 @@ func (e *encoder) model(m *usage.Model) node {
 		n.put("mean_length", number(m.MeanLength))
 	}
 	n.put("vars", mapOf(m.Vars, func(v usage.Variable) (string, node) { return v.Name, data(v.Initial.Data) }).ifAny().asBlock())
-	n.put("expect", expectations(m.Expect))
+	n.putExpectations(m.Expect)
 	n.put("meta", meta(m.Meta))
 	n.put("states", mapOf(statesToWrite(m), e.state).asBlock())
 	n.put("secret", listOf(m.Secret, expression).ifAny())
@@ -144,7 +144,7 @@ func (n *node) putEffect(effect usage.Effect) {
 }
 
 func (n *node) putChecks(checks usage.Checks) {
-	n.put("expect", expectations(checks.Expect))
+	n.putExpectations(checks.Expect)
 	n.put("expected", optional(checks.Expected))
 	n.put("covers", listOf(checks.Covers, word).ifAny())
 	n.put("meta", meta(checks.Meta))
@@ -153,7 +153,12 @@ func (n *node) putChecks(checks usage.Checks) {
 
 func expression(e usage.Expr) node { return optional(e.Source) }
 
-func expectations(all []usage.Expr) node { return listOf(all, expression).orAlone().asBlock() }
+func (n *node) putExpectations(all []usage.Expr) {
+	for _, key := range []string{"critical", "expect"} {
+		some := slices.DeleteFunc(slices.Clone(all), func(e usage.Expr) bool { return e.Critical != (key == "critical") })
+		n.put(key, listOf(some, expression).orAlone().asBlock())
+	}
+}
 
 func meta(v usage.Value) node {
 	if v.Data == nil {
