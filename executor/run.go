@@ -39,6 +39,10 @@ type Config struct {
 
 	Record  io.Writer // gets the run record, if not nil
 	KeepAll bool      // records the inputs and replies of passing cases too
+	// Resume, if not nil, takes the place of Record, and only the cases that it lacks are run.
+	// The cases must depend on nothing but their numbers.
+	Resume  *reliability.Reopened
+	Options map[string]string // for the record's header
 	// Progress, if not nil, is called several times a second.
 	Progress func(reliability.Tally)
 }
@@ -97,13 +101,12 @@ func Run(ctx context.Context, config Config) (*reliability.Report, error) {
 	g := config.Generator
 	header := &reliability.Header{
 		Generator: walk.GeneratorVersion, Started: time.Now(), Name: g.Chain.Name, Profile: g.Chain.Profile,
-		Build: config.Build, Seed: g.Seed, MaxSteps: g.MaxSteps, Rule: config.Rule, Model: config.Model,
+		Build: config.Build, Seed: g.Seed, MaxSteps: g.MaxSteps, Rule: config.Rule, Model: config.Model, Options: config.Options,
 	}
-	writer, err := reliability.NewWriter(config.Record, header)
-	if err != nil {
-		return nil, err
+	r := &run{Config: config}
+	if complete, err := r.open(header); complete != nil || err != nil {
+		return complete, err
 	}
-	r := &run{Config: config, ledger: reliability.NewLedger(header, g.Chain), writer: writer}
 	if d := r.Rule.Duration; d > 0 {
 		defer time.AfterFunc(d, func() { r.halt(reliability.StopDuration, nil) }).Stop()
 	}

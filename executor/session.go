@@ -36,6 +36,8 @@ func (s *session) serve() {
 		}
 		if s.exhausted = !more; s.exhausted {
 			return
+		} else if s.Resume != nil && s.Resume.Has(start.Origin, start.Case) {
+			continue
 		}
 		s.current = reliability.Case{Number: start.Case, Origin: start.Origin, Verdict: reliability.Pass}
 		s.inFlight, s.began, s.trace, s.unanswered = true, time.Now(), s.trace[:0], false

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/sojourn/sojourn/internal/filelock"
 )
 
 // RunsFolder holds the folders of runs that were given none.
@@ -18,7 +20,7 @@ func Create(folder string) (*os.File, error) {
 	if folder != "" {
 		file, err := create(folder)
 		if errors.Is(err, fs.ErrExist) {
-			err = fmt.Errorf("%s has a record already, which is never overwritten; name another folder with --out", folder)
+			err = fmt.Errorf("%s has a record already, which is never overwritten; name another folder with --out, or go on with its run with run --resume", folder)
 		}
 		return file, err
 	}
@@ -35,5 +37,17 @@ func create(folder string) (*os.File, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the record (%v); name another with --out", err) //nolint:errorlint // It must not pass for a record that exists.
 	}
-	return os.OpenFile(filepath.Join(folder, RecordName), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
+	file, err := os.OpenFile(filepath.Join(folder, RecordName), os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
+	if err == nil {
+		filelock.Take(file) // Whoever else has it finds it empty, and lets go.
+	}
+	return file, err
+}
+
+// recordIn returns the record of a folder, or any other path as it is.
+func recordIn(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, RecordName)
+	}
+	return path
 }

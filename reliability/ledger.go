@@ -3,6 +3,7 @@ package reliability
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/sojourn/sojourn/usage"
 )
@@ -27,6 +28,8 @@ type Ledger struct {
 	failures        groups
 	troubles        groups
 	caveats         []string
+	cut             int // the length of a last line that was cut off
+	took            time.Duration
 
 	digester *digester
 	sums     *sums
@@ -38,7 +41,7 @@ type Ledger struct {
 type run struct {
 	seed      uint64
 	rule      Rule
-	oneRule   bool // every record of this seed has that rule
+	oneRule   bool // every record of this seed has that rule, and none was resumed
 	finished  int  // by the footers
 	sequences map[Origin]*sequence
 	first     []int // the first random case to take each arc
@@ -106,6 +109,7 @@ func (l *Ledger) Add(c *Case) {
 	if l.steps += c.Steps; c.Steps > 0 || len(c.Path) > 0 {
 		l.begun++
 	}
+	l.took += c.Duration
 	number, taker := math.MaxInt, several
 	if c.Origin == Random {
 		number, taker = c.Number, l.begun

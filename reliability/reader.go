@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,6 +16,8 @@ import (
 	"github.com/sojourn/sojourn/internal/value"
 	"github.com/sojourn/sojourn/usage"
 )
+
+const cutOff = "The record's last line was cut off; every case before it is here."
 
 // Open reads records into one ledger. A path is a record or its run's folder.
 // Several pool only if they have one model and profile, and one build's label.
@@ -49,21 +50,20 @@ type recordReader struct {
 	name   string
 	header *Header
 	lines  *bufio.Scanner
-	cut    bool // its last line was
+	cut    int // the length of its last line, if that was cut off
 }
 
 // entry is any line after the header.
 type entry struct {
 	Case
 	footer
+	resumption
 }
 
-func (e *entry) isCase() bool { return e.Stop == "" }
+func (e *entry) isCase() bool { return e.Stop == "" && e.Resumed.IsZero() }
 
 func withRecord(path string, read func(*recordReader) error) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, RecordName)
-	}
+	path = recordIn(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return fmt.Errorf("%w; name a folder that run wrote, or its %s", err, RecordName)
@@ -103,13 +103,15 @@ func (r *recordReader) into(l *Ledger, pooled bool) (_ *Ledger, err error) {
 	err = r.each(l, func(e *entry) error {
 		if e.isCase() {
 			l.Add(&e.Case)
+		} else if !e.Resumed.IsZero() {
+			l.resume(e.resumption)
 		} else {
 			l.finishRecord(e.footer)
 		}
 		return nil
 	})
-	if r.cut {
-		l.caveats = append(l.caveats, "The record's last line was cut off; every case before it is here.")
+	if l.cut = r.cut; r.cut > 0 {
+		l.caveats = append(l.caveats, cutOff)
 	}
 	return l, err
 }
@@ -125,7 +127,7 @@ func (r *recordReader) each(l *Ledger, visit func(*entry) error) error {
 		if e = (entry{Case: Case{Path: e.Path[:0]}}); !e.parsePlain(line) {
 			e.Case = Case{Number: -1, Path: e.Path[:0]}
 			if err := json.Unmarshal(line, &e, value.Lenient); err != nil {
-				if r.cut = true; r.lines.Scan() {
+				if r.cut = len(line); r.lines.Scan() {
 					return fmt.Errorf("%s:%d: the record is damaged: %w", r.name, number, err)
 				}
 				break

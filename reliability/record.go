@@ -30,6 +30,10 @@ type Header struct {
 	Seed      uint64    `json:"seed,string"`
 	MaxSteps  int       `json:"max_steps"`
 	Rule      Rule      `json:"stopping_rule"`
+	// Options is what else it takes to resume the run, such as its strategy.
+	Options map[string]string `json:"options,omitempty"`
+	// Results names the files that gave the verdicts, if the cases were run by hand or elsewhere.
+	Results []string `json:"results,omitempty"`
 
 	Model *usage.Model `json:"model"`
 }
@@ -55,6 +59,7 @@ const (
 	StopFailure      Stop = "failure"
 	StopInconclusive Stop = "inconclusive"
 	StopInterrupt    Stop = "interrupt"
+	StopUnfinished   Stop = "unfinished" // the last cases of a suite that is run elsewhere have no verdicts yet
 )
 
 // footer is a record's last line.

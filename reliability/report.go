@@ -113,6 +113,7 @@ func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
 	}
 	say(l.stop == StopUnknown, "The run did not come to an orderly stop, or is still going.")
 	say(l.stop == StopInterrupt, "The run was interrupted.")
+	say(l.stop == StopUnfinished, "The suite's last cases have not been run yet, and are left out.")
 	say(l.stop == StopInconclusive, "The run was given up, as its cases kept being inconclusive.")
 	say(random.Total > counted.Total, "The figure is of the first %d cases. Another %d were run out of turn or after the stop, and %d of those failed.",
 		counted.Total, random.Total-counted.Total, random.Failed-counted.Failed)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -22,6 +23,7 @@ type runFlags struct {
 	result    resultFlags
 	config    executor.Config
 	out, keep string
+	resume    string
 }
 
 func runCommand() *cobra.Command {
@@ -38,7 +40,8 @@ cases were inconclusive, and else 1.`,
   sojourn run shop.yaml --strategy cover -- python3 adapter.py
   sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/
   sojourn run notes.yaml --rest http://localhost:8080/api
-  sojourn run shop.yaml --suite suite.csv -- python3 adapter.py`,
+  sojourn run shop.yaml --suite suite.csv -- python3 adapter.py
+  sojourn run shop.yaml --resume sojourn-runs/2027-01-02-150405 -- python3 adapter.py`,
 		RunE: f.run,
 	}
 	f.add(cmd, "how many cases to run; with --target or --duration, the most (default 1000, or the whole of a planned suite)")
@@ -55,6 +58,7 @@ cases were inconclusive, and else 1.`,
 	flags.StringVar(&f.config.Build, "build", "", "a `LABEL` for what is tested; runs with the same one can be pooled")
 	flags.StringVar(&f.out, "out", "", "the `FOLDER` for the record and the report (default: a new one under "+reliability.RunsFolder+")")
 	flags.StringVar(&f.keep, "keep", "failures", "the cases whose inputs and replies are recorded: `failures|all`")
+	f.addResume(flags)
 	return cmd
 }
 
@@ -63,7 +67,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	record, err := reliability.Create(f.out)
+	record, err := f.record(cmd)
 	if err != nil {
 		return err
 	}
@@ -80,11 +84,24 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	return conclude(cmd, report, f.result, page, paths)
 }
 
+// record returns the file that a configured run writes to.
+func (f *runFlags) record(cmd *cobra.Command) (*os.File, error) {
+	if f.config.Options = f.options(cmd.Flags()); f.config.Resume != nil {
+		return f.config.Resume.File, f.checkResumed()
+	}
+	return reliability.Create(f.out)
+}
+
 // configure checks all that it can before a record is made, and returns the model's files.
 func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string, err error) {
 	const mostWorkers = 10_000
 	paths, command := splitAtDash(cmd, args)
 	c := &f.config
+	if cmd.Flags().Changed("resume") {
+		if paths, err = f.reopen(cmd, paths); err != nil {
+			return nil, err
+		}
+	}
 	if err := f.system.check(command); err != nil {
 		return nil, err
 	} else if err := oneModel(cmd, paths); err != nil {
