@@ -57,10 +57,12 @@ func (f *compareFlags) models(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	var chains [2]*usage.Chain
-	for side, path := range paths {
-		model := f.model
-		model.profile = profiles[side]
-		if _, chains[side], err = model.compile(cmd, []string{path}); err != nil {
+	for side := range chains {
+		if chains[side], err = f.chain(cmd, paths[side], profiles[side]); err != nil && side == 1 && profiles[1] == "" && f.noModel(paths[1]) {
+			chains[1], err = f.chain(cmd, paths[0], paths[1])
+			paths[1] = paths[0]
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -70,4 +72,17 @@ func (f *compareFlags) models(cmd *cobra.Command, args []string) error {
 	}
 	c.A.Model, c.B.Model = paths[0], paths[1] // Two versions of a model have one name.
 	return f.result.show(cmd, c, func(p *text.Printer) { p.Comparison(c) })
+}
+
+func (f *compareFlags) chain(cmd *cobra.Command, path, profile string) (*usage.Chain, error) {
+	model := f.model
+	model.profile = profile
+	_, chain, err := model.compile(cmd, []string{path})
+	return chain, err
+}
+
+// noModel reports whether a file has no states, and so is taken for a profile.
+func (f *compareFlags) noModel(path string) bool {
+	m, err := f.model.load([]string{path})
+	return err == nil && len(m.States) == 0
 }

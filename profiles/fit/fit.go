@@ -6,9 +6,7 @@ package fit
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/sojourn/sojourn/profiles"
@@ -22,7 +20,7 @@ const (
 	// MaxConstraints is the most constraints in one fit.
 	MaxConstraints = 500
 	// MaxArcs limits the unfolded chain's arcs, counted once for each constraint on whole cases.
-	MaxArcs = 100_000
+	MaxArcs = 50_000
 	// MaxRarestWork limits the unfolded chain's states times its states and arcs, for [Rarest].
 	MaxRarestWork = 2_000_000
 )
@@ -70,10 +68,9 @@ func MaxEntropy(ctx context.Context, m *usage.Model, constraints []Constraint) (
 	if err != nil {
 		return nil, err
 	}
-	// Constraints on whole cases are not convex, so another start may end higher. Small models can afford to look.
-	const small = 2000
-	for try, work := 1, wholeCases(rows)*len(s.To); try < starts && work > 0 && work <= small; try++ {
-		if o := forEntropy().run(ctx, s, rows, s.start(try)); o.met() && o.value < best.value-1e-6 {
+	// Constraints on whole cases are not convex, so another start may end higher.
+	for try := 1; try < starts && wholeCases(rows) > 0 && s.small(rows); try++ {
+		if o := s.maximise(ctx, rows, try); o.met() && o.value < best.value-1e-6 {
 			best = o
 		}
 	}
@@ -180,14 +177,15 @@ func (s *space) satisfy(ctx context.Context, constraints []Constraint) ([]row, o
 	if err != nil {
 		return nil, outcome{}, err
 	}
-	o := s.meet(ctx, rows)
-	if o.met() {
+	if _, err := s.at(ctx, s.start(0)).solved(); err != nil {
+		return nil, outcome{}, fmt.Errorf("under equal weights, where a fit starts: %w", err)
+	}
+	o, conflict := s.meet(ctx, rows)
+	if conflict == nil {
 		return rows, o, ctx.Err()
-	} else if math.IsInf(o.miss, 1) {
-		return nil, o, cmp.Or(ctx.Err(), errors.New("under equal weights the model's cases are too long to work with"))
 	}
 	var problems usage.Problems
-	rows = s.conflict(ctx, rows, o)
+	rows = s.narrow(ctx, conflict)
 	for _, r := range rows {
 		problems.Errorf(r.Pos, "%q is in conflict", r.Text)
 	}

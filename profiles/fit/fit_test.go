@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -179,6 +180,30 @@ func TestFitsThroughGuardsCallsAndBranches(t *testing.T) {
 	require.NoError(t, err)
 	assert.Greater(t, r.After.Occurrence, 1.5*r.Before.Occurrence)
 	assert.Less(t, r.After.Length, r.Before.Length*(1+Tolerance))
+}
+
+// The search is local, so it could miss weights that exist.
+func TestFiguresOfARealProfileNeverConflict(t *testing.T) {
+	ctx, m := t.Context(), testmodel.YAML(t, tangled, "login.yaml", login)
+	s, _, err := prepare(ctx, m, "")
+	require.NoError(t, err)
+	forms := []string{"mean length %g", "%g of cases reach pay", "visits of R = %g", "%g of cases reach wrong", "A: #4 = %g", "visits of add = %g"}
+	for seed := range uint64(15) {
+		random, x := rand.New(rand.NewPCG(seed, 1)), s.start(0)
+		for w := range x {
+			x[w] = 2 * random.NormFloat64()
+		}
+		var given []string
+		for _, i := range random.Perm(len(forms))[:1+random.IntN(len(forms))] {
+			rows, err := s.bind(parsed(t, fmt.Sprintf(forms[i], 0.5)))
+			require.NoError(t, err)
+			value, _, err := s.at(ctx, x).measure(rows[0].of[0])
+			require.NoError(t, err)
+			given = append(given, fmt.Sprintf(forms[i], value))
+		}
+		_, err := MaxEntropy(ctx, m, parsed(t, given...))
+		assert.NoError(t, err, given)
+	}
 }
 
 func TestAConflictIsNarrowedToItsCause(t *testing.T) {

@@ -112,7 +112,7 @@ func (r *rarity) firsts(p *point, into [][]float64, moves []int32) (f, y []float
 
 // inverse returns the columns of N.
 func (p *point) inverse() (columns [][]float64, err error) {
-	solver, err := p.solved()
+	solver, err := sparse.New(p.ctx, p.chain, sparse.Options{})
 	columns = make([][]float64, p.Nodes())
 	unit := make([]float64, p.Nodes())
 	for node := int32(0); int(node) < len(unit) && err == nil; node++ {

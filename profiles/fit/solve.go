@@ -79,7 +79,11 @@ type search struct {
 	penalty                float64 // in the first round
 }
 
-func forEntropy() search { return search{negentropy, 1, 30, 200, 10} }
+// maximise is one try at the greatest entropy. Later tries press harder from the
+// first, or the entropy would draw them all to the same place.
+func (s *space) maximise(ctx context.Context, rows []row, try int) outcome {
+	return search{negentropy, 1, 30, 200, 10 * math.Pow(100, float64(min(try, 2)))}.run(ctx, s, rows, s.start(try))
+}
 
 // near searches for the least change to a profile, by cross-entropy.
 func near(shares []float64) search {
@@ -126,7 +130,6 @@ func (h search) run(ctx context.Context, s *space, rows []row, x []float64) outc
 		}
 		return value, gradient
 	}
-	const stiff = 1e7
 	for last := math.Inf(1); round < h.maxRounds; round++ {
 		x = s.descend(ctx, evaluate, x, h.iterations)
 		if evaluate(x); math.IsInf(o.miss, 1) {
@@ -134,7 +137,9 @@ func (h search) run(ctx context.Context, s *space, rows []row, x []float64) outc
 		}
 		// The multipliers stand still once each row holds, and only those at their bounds push.
 		moved := floats.Distance(next, multipliers, math.Inf(1)) / penalty
-		if round+1 >= h.leastRounds && (moved <= aim || penalty >= stiff && moved > 0.9*last) {
+		// Pressing harder is no use once rounding decides, or the penalty dwarfs any goal.
+		enough := o.met() && penalty >= 1e7 || penalty >= 1e14 || penalty*moved*moved > 100*float64(len(x))
+		if round+1 >= h.leastRounds && (moved <= aim || enough && moved > 0.9*last) {
 			break
 		} else if moved > last/10 && moved > aim {
 			penalty *= 10
@@ -182,40 +187,49 @@ func (s *space) descend(ctx context.Context, f func([]float64) (float64, []float
 func (s *space) start(try int) []float64 {
 	x, random := make([]float64, len(s.firstArc)), rand.New(rand.NewPCG(uint64(try), 0))
 	for i := range x {
-		x[i] = float64(try) * random.NormFloat64()
+		x[i] = float64(min(try, 2)) * random.NormFloat64()
 	}
 	return x
 }
 
-// meet looks for weights that meet the rows. If there are none, it returns the nearest.
-func (s *space) meet(ctx context.Context, rows []row) (best outcome) {
-	for try := 0; try == 0 || try < starts && !best.met(); try++ {
-		if o := forEntropy().run(ctx, s, rows, s.start(try)); try == 0 || o.miss < best.miss {
-			best = o
+// small reports whether a search takes so little time that more can be afforded.
+func (s *space) small(rows []row) bool { return len(s.To)*max(wholeCases(rows), 1) <= 500 }
+
+// meet looks for weights that meet the rows. If it finds none, it returns some of the rows that conflict.
+func (s *space) meet(ctx context.Context, rows []row) (o outcome, conflict []row) {
+	tries := starts
+	if s.small(rows) {
+		tries *= 3
+	}
+	for try := range tries {
+		if o = s.maximise(ctx, rows, try); o.met() {
+			if slices.ContainsFunc(rows, row.forbids) { // Nearly 0 may do where 0 leaves a case no end.
+				if _, _, err := s.finish(ctx, rows, o.x, traces, markov.Options{}); err != nil {
+					continue
+				}
+			}
+			return o, nil
+		}
+		var missed []row // They are likely the cause, and quicker to try by themselves.
+		for i, miss := range o.misses {
+			if miss > o.miss/1000 {
+				missed = append(missed, rows[i])
+			}
+		}
+		if try == 0 && len(missed) > 0 && len(missed) < len(rows) {
+			if _, conflict := s.meet(ctx, missed); conflict != nil {
+				return o, conflict
+			}
 		}
 	}
-	if best.met() && slices.ContainsFunc(rows, row.forbids) { // Nearly 0 may do where 0 leaves a case no end.
-		if _, _, err := s.finish(ctx, rows, best.x, traces, markov.Options{}); err != nil {
-			best.miss = 1
-		}
-	}
-	return best
+	return o, rows
 }
 
-// conflict narrows rows that cannot be met to a set from which none can be left out.
-func (s *space) conflict(ctx context.Context, rows []row, nearest outcome) []row {
-	var missed []row
-	for i, miss := range nearest.misses {
-		if miss > nearest.miss/1000 {
-			missed = append(missed, rows[i])
-		}
-	}
-	if len(missed) > 0 && len(missed) < len(rows) && !s.meet(ctx, missed).met() {
-		rows = missed
-	}
-	for i := len(rows) - 1; i >= 0 && len(rows) > 1; i-- {
-		if rest := slices.Concat(rows[:i], rows[i+1:]); !s.meet(ctx, rest).met() {
-			rows = rest
+// narrow cuts rows that conflict down to a set from which none can be left out.
+func (s *space) narrow(ctx context.Context, rows []row) []row {
+	for i := 0; i < len(rows) && len(rows) > 1; i++ {
+		if _, fewer := s.meet(ctx, slices.Concat(rows[:i], rows[i+1:])); fewer != nil {
+			return s.narrow(ctx, fewer)
 		}
 	}
 	return rows

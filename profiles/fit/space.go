@@ -123,7 +123,8 @@ func (s *space) at(ctx context.Context, x []float64) *point {
 
 func (p *point) solved() (solver *sparse.Solver, err error) {
 	if p.solver == nil {
-		p.solver, err = sparse.New(p.ctx, p.chain, sparse.Options{})
+		const few = 500 // nodes, for which elimination beats trying iteration first
+		p.solver, err = sparse.New(p.ctx, p.chain, sparse.Options{Quick: len(p.chain.First) > few})
 	}
 	return p.solver, err
 }
