@@ -53,6 +53,7 @@ func rootCommand() *cobra.Command {
 		simulateCommand(),
 		generateCommand(),
 		runCommand(),
+		recordCommand(),
 		reportCommand(),
 		drawCommand(),
 		learnCommand(),

@@ -28,7 +28,10 @@ func printerOn(w io.Writer) *text.Printer {
 func notes(cmd *cobra.Command) *text.Printer { return printerOn(cmd.ErrOrStderr()) }
 
 // resultFlags chooses between a result for people and one for programs.
-type resultFlags struct{ json bool }
+type resultFlags struct {
+	json   bool
+	format string // of a report
+}
 
 func (f *resultFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")

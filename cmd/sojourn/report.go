@@ -1,15 +1,11 @@
 package main
 
 import (
-	"context"
-	"fmt"
+	"cmp"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sojourn/sojourn/export/page"
 	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/reliability"
 )
@@ -22,7 +18,8 @@ func reportCommand() *cobra.Command {
 		Use:   "report FOLDER...",
 		Short: "Report on runs, from their records alone",
 		Example: `  sojourn report sojourn-runs/2027-01-02-150405 --target 0.99
-  sojourn report monday tuesday -o both.html`,
+  sojourn report monday tuesday -o both.html
+  sojourn report nightly -o junit.xml`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -34,7 +31,8 @@ func reportCommand() *cobra.Command {
 	}
 	cmd.Flags().Var((*probability)(&question.Target), "target", "decide whether the records show this reliability (default: the run's)")
 	cmd.Flags().Var((*probability)(&question.Confidence), "confidence", "the confidence of the bound (default: the run's)")
-	output.add(cmd, "also write the report to a `FILE`: .html or .json")
+	output.add(cmd, "also write the report to a `FILE`: .html, .json, .xml (JUnit) or .md")
+	result.addReportFormat(cmd)
 	result.add(cmd)
 	return cmd
 }
@@ -42,17 +40,11 @@ func reportCommand() *cobra.Command {
 // conclude writes a report's file, if one is named, prints the report, and returns its exit status.
 func conclude(cmd *cobra.Command, report *reliability.Report, result resultFlags, file outputFlags, inputs []string) error {
 	var writing error
-	if file.path != "" {
-		writing = file.write(cmd, inputs, func(w io.Writer) error {
-			switch strings.ToLower(filepath.Ext(file.path)) {
-			case ".html", ".htm":
-				// An interrupted run gets its graph too.
-				return page.Report(context.WithoutCancel(cmd.Context()), w, report, layOut)
-			case ".json":
-				return writeJSON(w, report)
-			}
-			return fmt.Errorf("a report is .html or .json, which %s is not", file.path)
-		})
+	if file.path != "" || result.format != "" {
+		writing = file.write(cmd, inputs, func(w io.Writer) error { return writeReport(cmd.Context(), w, report, result.format, file.path) })
+		if file.path == "" || file.path == "-" {
+			return cmp.Or(writing, exitOf(report))
+		}
 	}
 	err := result.show(cmd, report, func(p *text.Printer) {
 		if p.Report(report); file.path != "" && writing == nil {
@@ -62,11 +54,11 @@ func conclude(cmd *cobra.Command, report *reliability.Report, result resultFlags
 	if result.json && file.path != "" && writing == nil {
 		notes(cmd).Line("report: %s", file.path)
 	}
+	return cmp.Or(err, writing, exitOf(report))
+}
+
+func exitOf(report *reliability.Report) error {
 	switch {
-	case err != nil:
-		return err
-	case writing != nil:
-		return writing
 	case report.Outcome() == reliability.Fail:
 		return exitStatus(exitFailed)
 	case report.Outcome() == reliability.Inconclusive:

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/sojourn/sojourn/executor"
 	"github.com/sojourn/sojourn/export/text"
@@ -55,11 +56,20 @@ cases were inconclusive, and else 1.`,
 	flags.Var((*probability)(&rule.Confidence), "confidence", "the confidence of the bound")
 	flags.Var((*duration)(&rule.Duration), "duration", "begin no case after this time")
 	flags.BoolVar(&rule.FailFast, "fail-fast", false, "stop at the first case that fails")
-	flags.StringVar(&f.config.Build, "build", "", "a `LABEL` for what is tested; runs with the same one can be pooled")
-	flags.StringVar(&f.out, "out", "", "the `FOLDER` for the record and the report (default: a new one under "+reliability.RunsFolder+")")
+	addRecordFlags(flags, &f.config.Build, &f.out)
 	flags.StringVar(&f.keep, "keep", "failures", "the cases whose inputs and replies are recorded: `failures|all`")
 	f.addResume(flags)
 	return cmd
+}
+
+func addRecordFlags(flags *pflag.FlagSet, build, out *string) {
+	flags.StringVar(build, "build", "", "a `LABEL` for what is tested; runs with the same one can be pooled")
+	flags.StringVar(out, "out", "", "the `FOLDER` for the record and the report (default: a new one under "+reliability.RunsFolder+")")
+}
+
+// pageBeside is where the page of a record goes.
+func pageBeside(record *os.File) outputFlags {
+	return outputFlags{path: filepath.Join(filepath.Dir(record.Name()), "report.html"), replace: true}
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
@@ -80,8 +90,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, record.Close()); err != nil {
 		return err
 	}
-	page := outputFlags{path: filepath.Join(filepath.Dir(record.Name()), "report.html"), replace: true}
-	return conclude(cmd, report, f.result, page, paths)
+	return conclude(cmd, report, f.result, pageBeside(record), paths)
 }
 
 // record returns the file that a configured run writes to.

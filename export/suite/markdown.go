@@ -30,10 +30,10 @@ func checklist(o *usage.Outline, stamp *stored.Stamp) Format {
 func appendItem(dst []byte, step Step) []byte {
 	dst = fmt.Appendf(dst, "- [ ] Step %d: **%s**", step.Number, prose(step.Do))
 	if step.Input != nil {
-		dst = fmt.Appendf(dst, " with %s", code(value.JSON(step.Input)))
+		dst = fmt.Appendf(dst, " with %s", text.Code(value.JSON(step.Input)))
 	}
 	if dst = fmt.Appendf(dst, " → %s\n", prose(step.To.Name)); step.Branch != "" {
-		dst = fmt.Appendf(dst, "  - Branch: %s\n", code(oneLine(step.Branch)))
+		dst = fmt.Appendf(dst, "  - Branch: %s\n", text.Code(oneLine(step.Branch)))
 	}
 	for _, line := range step.Expected {
 		dst = fmt.Appendf(dst, "  - Expected: %s\n", prose(line))
@@ -44,26 +44,4 @@ func appendItem(dst []byte, step Step) []byte {
 	return dst
 }
 
-// prose escapes what Markdown would act on in the middle of a line.
-func prose(s string) string {
-	var escaped strings.Builder
-	for _, r := range oneLine(s) {
-		if strings.ContainsRune("\\`*_[]<>&|~#$", r) {
-			escaped.WriteByte('\\')
-		}
-		escaped.WriteRune(r)
-	}
-	return escaped.String()
-}
-
-// code returns a code span, with a fence that the text cannot close.
-func code(s string) string {
-	fence := "`"
-	for strings.Contains(s, fence) {
-		fence += fence
-	}
-	if fence != "`" {
-		s = " " + s + " "
-	}
-	return fence + text.Safe(s) + fence
-}
+func prose(s string) string { return text.Prose(oneLine(s)) }

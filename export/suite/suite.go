@@ -58,6 +58,7 @@ func formats() []named {
 	return []named{
 		{"jsonl", []string{"", ".jsonl", ".ndjson", ".json", ".txt"}, jsonLines},
 		{"csv", []string{".csv"}, table},
+		{"xlsx", []string{".xlsx"}, table},
 		{"markdown", []string{".md", ".markdown"}, checklist},
 		{"gherkin", []string{".feature"}, gherkin},
 		{"graphwalker", nil, graphWalkerLines},
@@ -82,6 +83,9 @@ func WriterFor(name, path string) (Writer, error) {
 	}
 	for _, f := range formats() {
 		if strings.EqualFold(name, f.name) || slices.Contains(f.extensions, extension) {
+			if f.name == "xlsx" {
+				return asWorkbook(f.write), nil
+			}
 			return f.write, nil
 		}
 	}

@@ -16,3 +16,11 @@ func (s *Suite) Hash() string {
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }
+
+// SameAs reports whether two files are copies or parts of one suite.
+func (s *Suite) SameAs(other *Suite) bool {
+	if s.Stamp != nil && other.Stamp != nil {
+		return *s.Stamp == *other.Stamp
+	}
+	return s.Stamp == other.Stamp && s.Hash() == other.Hash()
+}
