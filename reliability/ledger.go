@@ -35,6 +35,8 @@ type Ledger struct {
 	sums     *sums
 	traces   []Trace // of each requirement
 	takers   takers
+
+	branchedApart map[int32]int // how often cases that are not random took each branch
 }
 
 // run is the cases of one seed.
@@ -63,6 +65,7 @@ func NewLedger(header *Header, chain *usage.Chain) *Ledger {
 	l := &Ledger{header: header, chain: chain, stop: StopUnknown, taken: make([]int, len(chain.Arcs)), marks: map[string]bool{}}
 	l.digester, l.takers = newDigester(chain.Outline), make(takers, len(chain.Arcs))
 	l.sums, l.traces = newSums(chain.Outline), make([]Trace, len(chain.Requirements))
+	l.branchedApart = map[int32]int{}
 	l.begin(header)
 	return l
 }
@@ -113,6 +116,8 @@ func (l *Ledger) Add(c *Case) {
 	number, taker := math.MaxInt, several
 	if c.Origin == Random {
 		number, taker = c.Number, l.begun
+	} else {
+		l.takeApart(c.Path)
 	}
 	taken, first, takers := l.taken, l.run.first, l.takers
 	for _, arc := range c.Path {

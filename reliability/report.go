@@ -35,6 +35,7 @@ type Report struct {
 	Evidence
 
 	Coverage Coverage `json:"coverage"`
+	Branches []Branch `json:"branches,omitempty"`
 	Failures []Group  `json:"failures"`
 	Troubles []Group  `json:"troubles,omitempty"` // why cases were inconclusive
 
@@ -85,7 +86,8 @@ func (l *Ledger) Report(q Question) *Report {
 		}
 	}
 	r.Evidence = l.evidence(r)
-	r.Caveats = l.caveatsOn(r, counted, random)
+	r.Branches = l.branches()
+	r.Caveats = append(l.caveatsOn(r, counted, random), r.branchCaveats()...)
 	return r
 }
 
