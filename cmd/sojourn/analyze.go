@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sojourn/sojourn/export/analysis"
+	"github.com/sojourn/sojourn/export/page"
 	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/usage/markov"
 	"github.com/sojourn/sojourn/walk"
@@ -29,20 +30,24 @@ func analyzeCommand() *cobra.Command {
 		Use:   "analyze MODEL...",
 		Short: "Work out what follows from a model: lengths, visits, and the cases needed to see each part",
 		Example: `  sojourn analyze shop.yaml
-  sojourn analyze shop.yaml --confidence 0.99 -o shop.csv`,
+  sojourn analyze shop.yaml --confidence 0.99 -o shop.csv
+  sojourn analyze shop.yaml -o shop.html`,
 		Args: oneModel,
 		RunE: f.run,
 	}
 	f.add(cmd, "how many cases to simulate for what cannot be solved (default: 100,000, or fewer if they are long)")
 	f.result.add(cmd)
 	f.output.add(cmd, "the `FILE` to write (default: stdout)")
-	cmd.Flags().StringVar(&f.format, "format", "", "`text|json|csv` (default: by the file's extension, else text)")
+	cmd.Flags().StringVar(&f.format, "format", "", "`text|json|csv|html` (default: by the file's extension, else text)")
 	cmd.Flags().Var(&f.confidence, "confidence", "the confidence of the cases needed, and of errors")
 	return cmd
 }
 
 func (f *analyzeFlags) run(cmd *cobra.Command, paths []string) error {
-	write, err := f.writer()
+	var subject markov.Subject
+	write, err := f.writer(func(w io.Writer, a *markov.Analysis) error {
+		return page.Analysis(cmd.Context(), w, subject, a, layOut)
+	})
 	if err != nil {
 		return err
 	}
@@ -50,8 +55,7 @@ func (f *analyzeFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	subject, err := markov.Prepare(model, f.profile)
-	if err != nil {
+	if subject, err = markov.Prepare(model, f.profile); err != nil {
 		return err
 	}
 	printModelNotes(cmd, subject.Outline().Notes)
@@ -79,8 +83,10 @@ func (f *analyzeFlags) run(cmd *cobra.Command, paths []string) error {
 	return f.output.write(cmd, paths, func(w io.Writer) error { return write(w, a) })
 }
 
+type analysisWriter func(io.Writer, *markov.Analysis) error
+
 // writer returns what writes the chosen format, or nil for text on the terminal.
-func (f *analyzeFlags) writer() (func(io.Writer, *markov.Analysis) error, error) {
+func (f *analyzeFlags) writer(html analysisWriter) (analysisWriter, error) {
 	format := strings.ToLower(f.format)
 	if f.result.json && format != "" && format != "json" {
 		return nil, fmt.Errorf("--json and --format %s disagree; leave one out", f.format)
@@ -94,8 +100,10 @@ func (f *analyzeFlags) writer() (func(io.Writer, *markov.Analysis) error, error)
 		return analysis.JSON, nil
 	case format == "csv":
 		return analysis.CSV, nil
+	case format == "html" || format == "htm":
+		return html, nil
 	case format != "" && format != "text" && format != "txt":
-		return nil, fmt.Errorf("an analysis is written as text, json or csv, not %q; name one with --format", format)
+		return nil, fmt.Errorf("an analysis is written as text, json, csv or html, not %q; name one with --format", format)
 	case f.output.path == "":
 		return nil, nil
 	}

@@ -23,12 +23,16 @@ type writer struct {
 	run   *run
 	out   bytes.Buffer
 	shown []bool // of each state
+
+	busiestState, busiestArc float64 // of those drawn
 }
 
 func (v *view) picture(title string, colours *run) *Picture {
 	w := &writer{view: v, run: colours, shown: make([]bool, len(v.States))}
 	w.Omissions, w.drawn = v.omissions, make(map[int32]bool, len(v.arcs))
+	w.Readings = map[string]Reading{}
 	w.markShown()
+	w.findBusiest()
 	w.out.WriteString(preamble)
 	w.states()
 	w.edges()
@@ -67,6 +71,17 @@ func (w *writer) markShown() {
 	}
 }
 
+func (w *writer) findBusiest() {
+	if w.use == nil {
+		return
+	}
+	for _, arc := range w.arcs {
+		a := &w.Arcs[arc]
+		w.busiestArc = max(w.busiestArc, w.use.ofArcs(arc).Value)
+		w.busiestState = max(w.busiestState, w.use.state(int(a.From)).Value, w.use.state(int(a.To)).Value)
+	}
+}
+
 func (w *writer) sectionOf(state int32) usage.Section {
 	return w.Sections[slices.IndexFunc(w.Sections, func(s usage.Section) bool { return state < s.Last })]
 }
@@ -98,7 +113,14 @@ func (w *writer) state(state int32, section usage.Section) {
 	label := append(wrap(w.States[state].Name), w.leftOut(state)...)
 	outcome := w.run.ofState(state)
 	line, fill := outcome.colours()
-	w.printf("  %s [label=%s color=%q fillcolor=%q class=%q", StateClass(state), quote(label...), line, fill, classes(outcome, StateClass(state)))
+	names := []string{StateClass(state)}
+	if w.use != nil {
+		names = append(names, shade(w.use.state(int(state)).Value, w.busiestState))
+	}
+	if w.run != nil && w.run.passedBy[state] {
+		names = append(names, "way")
+	}
+	w.printf("  %s [label=%s color=%q fillcolor=%q class=%q", StateClass(state), quote(label...), line, fill, classes(outcome, names...))
 	if _, isEnd := slices.BinarySearch(section.Ends, state); isEnd {
 		w.printf(" peripheries=2")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sojourn/sojourn/usage"
 )
@@ -31,7 +32,7 @@ func (w *writer) edges() {
 		if stem != whole.arcs[0] {
 			stem = whole.arcs[0]
 			line, fill := whole.outcome.colours()
-			w.printf("  %s [shape=diamond style=filled label=\" \" fixedsize=true width=0.22 height=0.22 color=%q fillcolor=%q class=%q]\n", whole.to, line, fill, whole.classes())
+			w.printf("  %s [shape=diamond style=filled label=\" \" fixedsize=true width=0.22 height=0.22 color=%q fillcolor=%q class=%q]\n", whole.to, line, fill, w.classesOf(whole))
 			w.edge(whole)
 			w.explain("Diamond: the reply picks the way on, with the probability that the model assumes.")
 		}
@@ -91,12 +92,29 @@ func Branch(a *usage.ArcInfo) string {
 	return "if " + a.If
 }
 
-func (e edge) classes() string {
+func (w *writer) classesOf(e edge) string {
 	names := make([]string, len(e.arcs))
 	for i, arc := range e.arcs {
 		names[i] = ArcClass(arc)
 	}
+	if w.use != nil {
+		names = append(names, shade(w.use.ofArcs(e.arcs...).Value, w.busiestArc))
+	}
+	if w.run != nil && slices.ContainsFunc(e.arcs, func(arc int32) bool { return w.run.onWay[arc] }) {
+		names = append(names, "way")
+	}
 	return classes(e.outcome, names...)
+}
+
+// reading returns an edge's figures, and the one that its label starts out with.
+func (w *writer) reading(e edge) (r Reading, first string) {
+	if w.use != nil {
+		r.Use = w.use.reading(e.arcs...)
+	}
+	if w.run != nil {
+		r.Coverage, r.Failures = w.run.readings(e.arcs)
+	}
+	return r, cmp.Or(r.Coverage, r.Use)
 }
 
 func (w *writer) edge(e edge) {
@@ -119,14 +137,15 @@ func (w *writer) edge(e edge) {
 		w.explain("Dotted, 0: never drawn at random.")
 	}
 	line, _ := e.outcome.colours()
-	ink := ""
-	switch e.outcome { // Words too, for those who cannot tell the colours apart.
-	case failed:
-		label[0], ink = "✕ "+label[0], fmt.Sprintf(" fontcolor=%q", line)
-	case missed:
-		label, ink = append(label, "not taken"), fmt.Sprintf(" fontcolor=%q", line)
+	if e.outcome == failed { // for those who cannot tell the colours apart
+		label[0] = "✕ " + label[0]
 	}
-	w.printf("  %s -> %s [label=%s penwidth=%.2f style=%s color=%q%s class=%q]\n", e.from, e.to, quote(label...), width, style, line, ink, e.classes())
+	id := ""
+	if reading, first := w.reading(e); first != "" {
+		name := fmt.Sprint("e", len(w.Readings))
+		w.Readings[name], label, id = reading, append(label, first), " id="+name
+	}
+	w.printf("  %s -> %s [label=%s penwidth=%.2f style=%s color=%q%s class=%q]\n", e.from, e.to, quote(label...), width, style, line, id, w.classesOf(e))
 }
 
 // returns draws the way back from each call that is drawn with its model.

@@ -38,15 +38,26 @@ type Options struct {
 // Picture is a graph that is ready to be laid out.
 //
 // Each node and edge has classes, which Graphviz copies into SVG: [StateClass]
-// or [ArcClass], and in a run's picture "covered", "missed" or "failed".
+// or [ArcClass], and in a run's picture "covered", "missed" or "failed", and "way"
+// on the way to a failure. Where the use is known, they have "u0" to "u5" for it.
 type Picture struct {
 	DOT []byte
 	// Omissions are sentences that say what was left out.
 	Omissions []string
 	// Key is phrases that explain the notation that is used.
 	Key []string
+	// Readings is what the last line of an edge's label can say, by the edge's id.
+	Readings map[string]Reading
 
 	drawn map[int32]bool
+}
+
+// Reading is an edge's figure in each view of a picture. The DOT has that of
+// coverage, or with no run that of use.
+type Reading struct {
+	Use      string `json:"use"`
+	Coverage string `json:"coverage"`
+	Failures string `json:"failures"`
 }
 
 // ArcClass returns the class of the edges that draw an arc of the outline.
@@ -70,7 +81,11 @@ func OfChain(ctx context.Context, chain *usage.Chain, options Options) (*Picture
 	if arcs := min(len(v.arcs), limit); options.Refuse > 0 && arcs > options.Refuse {
 		return nil, fmt.Errorf("%w: %s, past the limit of %s", ErrTooLarge, text.Counted(arcs, "arc"), text.Count(options.Refuse))
 	} else if len(v.arcs) > limit {
-		v.trim(limit, expectedUse(ctx, chain), nil)
+		var amounts []float64
+		if means := ExpectedUse(ctx, chain); means != nil {
+			amounts = means.Arcs
+		}
+		v.trim(limit, amounts, nil)
 	}
 	return v.picture(fmt.Sprintf("%s, profile %s", chain.Name, chain.Profile), nil), ctx.Err()
 }
@@ -79,6 +94,7 @@ func OfChain(ctx context.Context, chain *usage.Chain, options Options) (*Picture
 type view struct {
 	*usage.Chain
 	shares    []float64
+	use       *use
 	folded    bool
 	arcs      []int32 // written ones, in order
 	centre    int32   // of a neighbourhood, or None

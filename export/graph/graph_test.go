@@ -38,7 +38,7 @@ func draw(t *testing.T, chain *usage.Chain, options graph.Options) *graph.Pictur
 
 // edges returns each labelled edge as "from>to label", with its outcome if it has one.
 func edges(p *graph.Picture) (found []string) {
-	for _, m := range regexp.MustCompile(`(\w+) -> (\w+) \[label="(.*?[^\\])" .*class="[a\d ]*?( \D+)?"`).FindAllStringSubmatch(string(p.DOT), -1) {
+	for _, m := range regexp.MustCompile(`(\w+) -> (\w+) \[label="(.*?[^\\])" .*class="a[a\d ]*?( [b-z][a-z\d ]+)?"`).FindAllStringSubmatch(string(p.DOT), -1) {
 		found = append(found, m[1]+">"+m[2]+" "+m[3]+m[4])
 	}
 	return found
@@ -162,12 +162,15 @@ func failedRun(chain *usage.Chain, problem reliability.Problem, path ...int32) *
 }
 
 func TestARunIsColouredByCoverageAndFailure(t *testing.T) {
-	p := graph.OfReport(failedRun(testmodel.Chain(t, testmodel.YAML(t, loop)), reliability.Problem{Step: 2, Do: "spin"}, 1, 3))
+	chain := testmodel.Chain(t, testmodel.YAML(t, loop))
+	p := graph.OfReport(failedRun(chain, reliability.Problem{Step: 2, Do: "spin"}, 1, 3), graph.ExpectedUse(t.Context(), chain))
 	assert.Equal(t, []string{
-		`s0>s1 often · 0.6\nnot taken missed`, "s0>s2 seldom · 0.4 covered", `s1>s3 on · 1\nnot taken missed`,
-		"s2>s2 ✕ spin · 0.9 failed", `s2>s3 off · 0.1\nnot taken missed`,
+		`s0>s1 often · 0.6\nnot taken u3 missed`, `s0>s2 seldom · 0.4\n1 time u2 way covered`, `s1>s3 on · 1\nnot taken u3 missed`,
+		`s2>s2 ✕ spin · 0.9\n1 time u5 way failed`, `s2>s3 off · 0.1\nnot taken u2 missed`,
 	}, edges(p))
-	assert.Regexp(t, `"B".*"s1 missed"`, string(p.DOT))
+	assert.Regexp(t, `"B".*"s1 u2 missed"`, string(p.DOT))
+	// 0.4 of the cases get there, and spin 0.9/0.1 times.
+	assert.Equal(t, graph.Reading{Use: "3.6 a case", Coverage: "1 time", Failures: "failure 1"}, p.Readings["e3"])
 }
 
 func TestAStepWithNoReplyFailsOnAllItsBranches(t *testing.T) {
@@ -181,8 +184,8 @@ func TestAStepWithNoReplyFailsOnAllItsBranches(t *testing.T) {
 }
 
 func TestAFailureInALargeCalledModelIsNotLeftOut(t *testing.T) {
-	p := graph.OfReport(failedRun(calling(t, 200), reliability.Problem{Step: 2, Do: "key199"}, 0, 200))
-	assert.Contains(t, edges(p), "s2>s3 ✕ key199 · 0.005 failed")
+	p := graph.OfReport(failedRun(calling(t, 200), reliability.Problem{Step: 2, Do: "key199"}, 0, 200), nil)
+	assert.Contains(t, edges(p), `s2>s3 ✕ key199 · 0.005\n1 time way failed`)
 	assert.Contains(t, p.Omissions[0], "50 of 201 arcs")
 	assert.Contains(t, string(p.DOT), `"Form\n(+151; 151 not taken)"`)
 }

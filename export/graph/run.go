@@ -1,10 +1,14 @@
 package graph
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/reliability"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/markov"
 )
 
 // outcome is what a run did with a state or an arc. It is a class in the picture.
@@ -20,26 +24,31 @@ const (
 // run is what colours a picture. A nil run colours nothing.
 type run struct {
 	reliability.Coverage
-	failing map[int32]bool
+	failing         map[int32][]int // the failures that show at an arc, numbered from 1
+	onWay, passedBy map[int32]bool  // the arcs and the states on their paths
 }
 
-// OfReport draws a run's model, coloured by coverage, with the arcs marked at
-// which its failures showed. It has no caption. Of a large model it keeps the
-// ways to the failures, and then what the run took most.
-func OfReport(r *reliability.Report) *Picture {
-	v, colours := newView(r.Chain, Options{}), &run{Coverage: r.Coverage, failing: map[int32]bool{}}
+// OfReport draws a run's model with its coverage, its failures, and its expected
+// use unless that is nil. It has no caption. Of a large model it keeps the ways
+// to the failures, and then what the run took most.
+func OfReport(r *reliability.Report, expected *markov.Means) *Picture {
+	v := newView(r.Chain, Options{})
+	if expected != nil {
+		v.use = exactUse(expected.States, expected.Arcs, "a case")
+	}
+	colours := &run{r.Coverage, map[int32][]int{}, map[int32]bool{}, map[int32]bool{}}
 	var pinned []int32
-	for _, g := range r.Failures {
-		for _, arc := range FailingArcs(r.Chain.Outline, g) {
-			colours.failing[arc], pinned = true, append(pinned, arc)
+	for i, g := range r.Failures {
+		for _, arc := range FailingArcs(r.Chain.Outline, Shortest(g)) {
+			colours.failing[arc], pinned = append(colours.failing[arc], i+1), append(pinned, arc)
 		}
 	}
 	pinned = pinned[:min(len(pinned), KeptArcs/3)] // The rest of the room is for the ways to them.
-	onPath := make([]bool, v.Written)
 	for _, g := range r.Failures {
-		for _, arc := range slices.Backward(g.Path) {
-			if int(arc) < v.Written && !onPath[arc] {
-				onPath[arc], pinned = true, append(pinned, arc)
+		colours.passedBy[v.Start] = true
+		for _, arc := range slices.Backward(Shortest(g).Path) {
+			if colours.passedBy[v.Arcs[arc].Enters] = true; int(arc) < v.Written && !colours.onWay[arc] {
+				colours.onWay[arc], pinned = true, append(pinned, arc)
 			}
 		}
 	}
@@ -55,6 +64,14 @@ func OfReport(r *reliability.Report) *Picture {
 		v.trim(limit, use, pinned)
 	}
 	return v.picture("", colours)
+}
+
+// Shortest returns a group with its shrunk case, if it has one, in the place of its first.
+func Shortest(g reliability.Group) reliability.Group {
+	if g.ShrunkProblem != nil {
+		g.Problem, g.Trace, g.Path = *g.ShrunkProblem, g.Shrunk, g.ShrunkPath
+	}
+	return g
 }
 
 // FailingArcs returns the arc of the step at which a group's case went wrong, or
@@ -94,12 +111,27 @@ func (r *run) ofArcs(arcs ...int32) outcome {
 	switch {
 	case r == nil:
 		return notRun
-	case slices.ContainsFunc(arcs, func(arc int32) bool { return r.failing[arc] }):
+	case slices.ContainsFunc(arcs, func(arc int32) bool { return r.failing[arc] != nil }):
 		return failed
 	case slices.ContainsFunc(arcs, func(arc int32) bool { return r.ArcVisits[arc] > 0 }):
 		return covered
 	}
 	return missed
+}
+
+// readings says how often an edge's arcs were taken, and which failures show there.
+func (r *run) readings(arcs []int32) (coverage, failures string) {
+	taken, numbers := 0, []int(nil)
+	for _, arc := range arcs {
+		taken, numbers = taken+r.ArcVisits[arc], append(numbers, r.failing[arc]...)
+	}
+	if coverage = "not taken"; taken > 0 {
+		coverage = text.Counted(taken, "time")
+	}
+	if slices.Sort(numbers); len(numbers) > 0 {
+		failures = text.Clip("failure "+strings.ReplaceAll(strings.Trim(fmt.Sprint(slices.Compact(numbers)), "[]"), " ", ", "), 20)
+	}
+	return coverage, failures
 }
 
 // colours returns the colour of a line, and of what it encloses.

@@ -15,11 +15,11 @@ func dataSections(s datacover.Summary) []section {
 	} else if len(sentences) == 0 {
 		return nil
 	}
-	t := table{Columns: []column{{"Not covered", false}, {"Arc", false}, {"What", false}}}
+	t := table{Columns: columns([]string{"Not covered", "Arc", "What"})}
 	add := func(kind string, goals datacover.Goals) {
 		listed := goals.Missing[:min(len(goals.Missing), mostRows/4)]
 		for _, gap := range listed {
-			t.Rows = append(t.Rows, row{Missed: true, Cells: []cell{{Text: kind}, name(gap.Arc), {Text: line(gap.What, mostSentence)}}})
+			t.Rows = append(t.Rows, row{Class: "missed", Cells: []cell{{Text: kind}, name(gap.Arc), {Text: line(gap.What, mostSentence)}}})
 		}
 		if rest := goals.Total - goals.Covered - len(listed); rest > 0 {
 			sentences = append(sentences, "Not listed: "+text.Counted(rest, "more missing "+kind)+".")

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -31,18 +33,29 @@ type groups struct {
 
 type group struct {
 	reliability.Group
-	Cases string
-	Open  bool
-	Steps []step
-	// Earlier is how many steps come before Steps.
-	Earlier int
-	// Lights is the classes, in the graph, of what is on the case's path.
+	ID, Cases string
+	Number    int
+	Open      bool
+	First     story
+	Shortest  *story // nil unless it was shrunk
+	Facts     []fact
+	// Lights is the classes, in the graph, of what is on the shortest case's path.
 	Lights string
+}
+
+// story is one case, step by step.
+type story struct {
+	Message, Hint, Output string
+	Length                string
+	Steps                 []step
+	Earlier, Wrong        int  // how many steps come before Steps, and which one went wrong
+	Unfinished            bool // shrinking ran out of budget
 }
 
 type step struct {
 	Number               int
 	From, Do, Input, Out string
+	Files                []reliability.Attachment
 }
 
 func groupSections(r *reliability.Report, picture *graph.Picture) (sections []section) {
@@ -54,7 +67,8 @@ func groupSections(r *reliability.Report, picture *graph.Picture) (sections []se
 		list := groups{Class: v.String(), Verdict: verdict, More: max(len(all)-mostGroups, 0)}
 		for i, g := range all[:len(all)-list.More] {
 			shown := groupOf(r.Chain.Outline, g, min(groupRoom/listed, mostOfGroup))
-			shown.Open, shown.Lights = i < openGroups, lightsOf(r.Chain.Outline, g, picture)
+			shown.ID, shown.Number, shown.Open = fmt.Sprint(id, "-", i+1), i+1, i < openGroups && g.Waived == ""
+			shown.Lights = lightsOf(r.Chain.Outline, graph.Shortest(g), picture)
 			list.Groups = append(list.Groups, shown)
 		}
 		sections = append(sections, section{id, heading, "groups", list})
@@ -64,21 +78,54 @@ func groupSections(r *reliability.Report, picture *graph.Picture) (sections []se
 	return sections
 }
 
-// groupOf shows a group in about room characters. Of steps and output, it keeps the last.
+// groupOf shows a group in about room characters.
 func groupOf(o *usage.Outline, g reliability.Group, room int) group {
-	shown := group{Group: g, Cases: text.Counted(g.Count, "case"), Earlier: len(g.Trace)}
-	shown.Do, shown.Message, shown.Hint = line(g.Do, mostName), block(g.Message, room/4), block(g.Hint, room/8)
+	shown := group{Group: g, Cases: text.Counted(g.Count, "case")}
+	shown.Do, shown.Waived = line(g.Do, min(room/16, mostName)), line(g.Waived, room/8)
+	shown.Origin = reliability.Origin(line(string(g.Origin), 20))
+	add := func(label, value string, code bool) {
+		f := fact{label, line(value, room/4), code}
+		shown.Facts, room = append(shown.Facts, f), room-utf8.RuneCountInString(f.Value)
+	}
+	if g.Replay != "" {
+		add("Replay", g.Replay, true)
+	}
+	if g.Repeats != nil {
+		add("Fails", text.Recurrence(g.Repeats), false)
+	}
+	for _, suspect := range g.Suspects[:min(len(g.Suspects), 3)] {
+		add("Suspect", text.Suspect(suspect), false)
+	}
+	if g.ShrunkProblem != nil {
+		room /= 2
+		shown.Shortest = new(storyOf(o, graph.Shortest(g), room))
+		shown.Shortest.Unfinished = g.OutOfBudget
+	}
+	shown.First = storyOf(o, g, room)
+	return shown
+}
+
+// storyOf shows a group's case in about room characters. Of steps and output, it keeps the last.
+func storyOf(o *usage.Outline, g reliability.Group, room int) story {
+	shown := story{Message: block(g.Message, room/4), Hint: block(g.Hint, room/8), Length: text.Counted(len(g.Trace), "step"), Wrong: g.Step}
 	if cut := len(g.Output) - room/4; cut > 0 {
 		g.Output = "…" + strings.ToValidUTF8(g.Output[cut:], "")
 	}
 	shown.Output = block(g.Output, room/4+1)
 	mostValue, mostLabel := min(room/8, 2000), min(room/16, mostName)
-	room -= utf8.RuneCountInString(shown.Do + shown.Message + shown.Hint + shown.Output)
+	room -= utf8.RuneCountInString(shown.Message + shown.Hint + shown.Output)
 	from := origins(o, g.Path)
 	for i, e := range slices.Backward(g.Trace) {
 		s := step{Number: i + 1, Do: line(e.Do, mostLabel), Input: data(e.Input, mostValue), Out: data(e.Out, mostValue)}
 		if i < len(from) {
 			s.From = line(o.States[from[i]].Name, mostLabel)
+		}
+		for _, file := range e.Attachments {
+			file.Name, file.Note = line(file.Name, mostLabel), line(file.Note, mostLabel)
+			file.File = (&url.URL{Path: file.File}).EscapedPath()
+			if room -= stepMarkup + len(file.Name+file.Note+file.File); room > 0 {
+				s.Files = append(s.Files, file)
+			}
 		}
 		if room -= stepMarkup + utf8.RuneCountInString(s.From+s.Do+s.Input+s.Out); room < 0 && len(shown.Steps) > 0 {
 			break

@@ -1,4 +1,5 @@
-// Package page writes a report as one HTML file that needs no network.
+// Package page writes a run's report, or a model's analysis, as one HTML file
+// that needs no network.
 //
 // A page is a list of sections. Each is a template in the folder assets, with
 // the data that a function here makes for it; another kind of page is another list.
@@ -17,6 +18,8 @@ import (
 	"github.com/sojourn/sojourn/export/graph"
 	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/reliability"
+	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/markov"
 )
 
 var (
@@ -34,14 +37,31 @@ type Layout func(ctx context.Context, dot []byte) (svg []byte, note string, err 
 
 // Report writes a run's page. If the layout fails, a sentence takes the graph's place.
 func Report(ctx context.Context, w io.Writer, r *reliability.Report, layout Layout) error {
-	picture := graph.OfReport(r)
+	expected, views := expectedUse(ctx, r.Chain), []view{coverageView}
+	if expected != nil {
+		views = []view{useView, coverageView}
+	}
+	if len(r.Failures) > 0 {
+		views = append(views, failuresView)
+	}
+	picture := graph.OfReport(r, expected)
 	sections := []section{{ID: "summary", template: "summary", data: summaryOf(r)}}
 	sections = append(sections, groupSections(r, picture)...)
-	sections = append(sections, section{"coverage", "Coverage", "graph", figureOf(ctx, picture, layout)})
-	sections = append(sections, tableSections(r)...)
+	sections = append(sections, section{"graph", "Graph", "graph", figureOf(ctx, picture, layout, coverageView, views...)})
+	sections = append(sections, evidenceSections(r)...)
+	sections = append(sections, tableSections(r, expected)...)
 	sections = append(sections, dataSections(r.Coverage.Summary)...)
 	sections = append(sections, section{"method", "Method", "method", methodOf(r)})
 	return write(w, line(r.Model, mostName)+": reliability report", sections)
+}
+
+// expectedUse is nil for a chain whose guards would take long to unfold.
+func expectedUse(ctx context.Context, chain *usage.Chain) *markov.Means {
+	const mostNodes = 20_000
+	if chain = chain.UnfoldQuickly(mostNodes); chain.Guarded() {
+		return nil
+	}
+	return graph.ExpectedUse(ctx, chain)
 }
 
 // section is a part of a page. One with a heading is listed in the page's bar.
@@ -73,24 +93,6 @@ func write(w io.Writer, title string, sections []section) error {
 		Script            template.JS
 		Sections          []section
 	}{title, base64.StdEncoding.EncodeToString(hash[:]), template.CSS(style), template.JS(code), sections})
-}
-
-// figure is a graph, or the sentence in its place.
-type figure struct {
-	SVG        template.HTML
-	Notes, Key []string
-}
-
-func figureOf(ctx context.Context, picture *graph.Picture, layout Layout) figure {
-	svg, note, err := layout(ctx, picture.DOT)
-	if err != nil {
-		return figure{Notes: []string{"The graph could not be drawn: " + line(err.Error(), mostSentence) + ". The tables below have the coverage."}}
-	}
-	f := figure{SVG: template.HTML(svg), Notes: picture.Omissions, Key: picture.Key}
-	if note != "" {
-		f.Notes = append(f.Notes, note)
-	}
-	return f
 }
 
 // Limits on users' text, in characters.

@@ -83,7 +83,7 @@ func TestTheFirstSentenceSaysWhatWasShownAndWhatWasNot(t *testing.T) {
 	seen := words(render(t, reportOf(door(""), passes(59)...), blank))
 	assert.Contains(t, seen, "Under the profile “default”, door (build 1.4) has a reliability of at least 0.9504 with 95% confidence. "+
 		"Not covered: 2 of 3 arcs, 1 of 1 requirement.")
-	assert.Contains(t, seen, "Out knock Out 0.333 0 Out kick In 0.333 0 Out enter In 0.333 59", "uncovered arcs come first")
+	assert.Contains(t, seen, "Out knock Out 0.333 30 0 Out kick In 0.333 30 0 Out enter In 0.333 30 59", "uncovered arcs come first, with 29.5 expected")
 	assert.Contains(t, seen, "Clopper and Pearson")
 	assert.NotContains(t, seen, "Ville")
 }
@@ -99,8 +99,8 @@ func TestCasesThatDidNotPassAreShownStepByStep(t *testing.T) {
 	r.Caveats = []string{"Mind the gap."}
 	source := render(t, r, blank)
 	for _, want := range []string{
-		"1 case failed at knock The first is case 8 of seed 0, step 2. message A Hint: hint A",
-		`1 Out knock "input A" "reply A" 2 Out knock "input A" "reply A" The adapter's last output A output`,
+		"1 case failed at knock The first is case 8 of seed 0, step 2.",
+		`1 Out knock "input A" "reply A" 2 Out knock "input A" "reply A" message A Hint: hint A The adapter's last output A output`,
 		"1 case inconclusive at knock", "Mind the gap.", "Inconclusive cases count against the bound",
 	} {
 		assert.Contains(t, words(source), want)

@@ -104,11 +104,16 @@ type method struct {
 	Facts  []fact
 }
 
-type fact struct{ Label, Value string }
+type fact struct {
+	Label, Value string
+	Code         bool
+}
 
 func methodOf(r *reliability.Report) method {
 	m := method{Figure: r.Reliability}
-	add := func(label, value string) { m.Facts = append(m.Facts, fact{label, line(value, mostSentence)}) }
+	add := func(label, value string) {
+		m.Facts = append(m.Facts, fact{Label: label, Value: line(value, mostSentence)})
+	}
 	add("Run", text.Subject(r))
 	add("Started", r.Started.Format("2 January 2006, 15:04:05 -07:00"))
 	add("Stopped", stopOf(r.Stopped))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/sojourn/sojourn/usage/markov"
@@ -45,13 +46,19 @@ func (p *Printer) Analysis(a *markov.Analysis) {
 	if !a.Exact() {
 		p.styled(yellow, "Not all is exact: %s.", a.Caveat)
 	}
+	p.Lines("", strings.Join(Precision(a), "\n"))
+	p.Line("--json and -o FILE.csv give every figure of every state, arc, stimulus and requirement.")
+}
+
+// Precision returns sentences on the errors of an analysis, if it has any.
+func Precision(a *markov.Analysis) (sentences []string) {
 	if a.Cases != nil && a.Simulated > 0 {
-		p.Line("~ marks an estimate from %s, ± its error at %s confidence.", Counted(a.Simulated, "simulated case"), Percent(a.Confidence))
+		sentences = append(sentences, fmt.Sprintf("~ marks an estimate from %s, ± its error at %s confidence.", Counted(a.Simulated, "simulated case"), Percent(a.Confidence)))
 	}
 	if bound := a.RelativeError(); bound > 0 {
-		p.Line("Figures found by iteration have a relative error under %.1g.", bound)
+		sentences = append(sentences, fmt.Sprintf("Figures found by iteration have a relative error under %.1g.", bound))
 	}
-	p.Line("--json and -o FILE.csv give every figure of every state, arc, stimulus and requirement.")
+	return sentences
 }
 
 func (p *Printer) cases(a *markov.Analysis) {

@@ -58,6 +58,15 @@ function makeMovable(figure) {
   return fit;
 }
 
+// The views share one layout. The style sheet colours each, and the last line of each edge's label is swapped.
+function showView(figure, view) {
+  figure.dataset.view = view;
+  all(".views button", figure).forEach(button => button.setAttribute("aria-pressed", button.value === view));
+  for (const [id, reading] of Object.entries(JSON.parse(figure.dataset.readings))) {
+    figure.querySelector(`#${id} text:last-of-type`).textContent = reading[view];
+  }
+}
+
 // Each case's button names the classes of the nodes and edges on its path.
 function makeLightable(figure, fit) {
   const canvas = figure.querySelector(".canvas"), unlight = figure.querySelector("[data-unlight]");
@@ -70,17 +79,25 @@ function makeLightable(figure, fit) {
     buttons.forEach(button => button.setAttribute("aria-pressed", button === chosen));
     canvas.classList.toggle("lighting", Boolean(chosen));
     unlight.hidden = !chosen;
-    unlight.textContent = chosen ? `Path of case ${chosen.dataset.case}: clear` : "";
+    unlight.textContent = chosen ? `Path of no. ${chosen.dataset.number}: clear` : "";
   };
   for (const button of buttons) {
     button.hidden = false;
     button.addEventListener("click", () => {
+      if (button.closest("#failures")) showView(figure, "failures");
       light(button);
       fit();
       figure.scrollIntoView({ block: "center" });
     });
   }
   unlight.addEventListener("click", () => light(null));
+  for (const button of all(".views button", figure)) {
+    button.parentNode.hidden = false;
+    button.addEventListener("click", () => {
+      light(null);
+      showView(figure, button.value);
+    });
+  }
 }
 
 // Paper cannot be clicked open.
