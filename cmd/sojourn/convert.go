@@ -35,7 +35,7 @@ func convertCommand() *cobra.Command {
 		to.Profile = model.profile
 		var lost usage.Problems
 		if err = output.write(cmd, append(format.Files(m), paths...), func(w io.Writer) (err error) {
-			lost, err = format.Write(w, m, to)
+			lost, err = format.Write(cmd.Context(), w, m, to)
 			return err
 		}); err == nil {
 			notes(cmd).Problems(lost)

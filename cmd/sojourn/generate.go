@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sojourn/sojourn/export/suite"
+	"github.com/sojourn/sojourn/usage/format"
 )
 
 const defaultSuiteSize = 100
@@ -15,7 +17,7 @@ func generateCommand() *cobra.Command {
 	var flags walkFlags
 	var strategy strategyFlags
 	var output outputFlags
-	var format suiteFormatFlags
+	var kind suiteFormatFlags
 	cmd := &cobra.Command{
 		Use:   "generate MODEL...",
 		Short: "Write test cases, without running them",
@@ -25,7 +27,7 @@ func generateCommand() *cobra.Command {
 		Args: oneModel,
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		write, err := format.writer(output.path)
+		write, err := kind.writer(output.path)
 		if err != nil {
 			return err
 		}
@@ -44,7 +46,7 @@ func generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		err = output.write(cmd, append(paths, format.template), func(w io.Writer) error {
+		err = output.write(cmd, slices.Concat(paths, format.Files(model), []string{kind.template}), func(w io.Writer) error {
 			lost, err := write(cmd.Context(), w, cases)
 			printNotes(cmd, lost)
 			return err
@@ -57,6 +59,6 @@ func generateCommand() *cobra.Command {
 	flags.add(cmd, "how many cases to write (default 100, or the whole of a planned suite)")
 	strategy.add(cmd)
 	output.addGuarded(cmd, "the `FILE` to write (default: stdout)")
-	format.add(cmd)
+	kind.add(cmd)
 	return cmd
 }

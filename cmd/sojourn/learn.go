@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -134,7 +135,7 @@ func (f *learnFlags) learnModel(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	var written bytes.Buffer
-	lost, err := format.Write(&written, learned.Model, f.to)
+	lost, err := format.Write(cmd.Context(), &written, learned.Model, f.to)
 	if err == nil {
 		err = f.write(cmd, paths, written.Bytes())
 	}
@@ -167,7 +168,7 @@ func (f *learnFlags) learnWeights(cmd *cobra.Command, paths []string) error {
 	} else if err := fit.AddProfile(f.name); err != nil {
 		return err
 	}
-	written, lost, err := f.amended(m)
+	written, lost, err := f.amended(cmd.Context(), m)
 	if err != nil {
 		return err
 	} else if err := f.write(cmd, paths, written); err != nil {
@@ -183,12 +184,12 @@ func (f *learnFlags) learnWeights(cmd *cobra.Command, paths []string) error {
 }
 
 // amended returns the model's text with the new profile, as it was written if that can be.
-func (f *learnFlags) amended(m *usage.Model) ([]byte, usage.Problems, error) {
+func (f *learnFlags) amended(ctx context.Context, m *usage.Model) ([]byte, usage.Problems, error) {
 	if !f.to.HoldsProfiles() {
 		f.to.Profile = f.name // The new weights take the place of the old.
 	}
 	var written bytes.Buffer
-	lost, err := format.Write(&written, m, f.to)
+	lost, err := format.Write(ctx, &written, m, f.to)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -11,9 +11,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
 )
 
 // Table is rows of cells under a header, from separated text or a workbook.
@@ -65,17 +62,13 @@ func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e
 // ReadTable reads separated text. The separator is the one under which find
 // sees a header, and whatever is above the header is skipped.
 func ReadTable(r io.Reader, find FindHeader) (*Table, error) {
-	const headBytes = 1 << 20
-	input := bufio.NewReaderSize(r, headBytes)
+	input := bufio.NewReaderSize(LineFeeds(r), headBytes)
 	head, err := input.Peek(headBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	if bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0 {
 		return nil, errors.New("the file is not UTF-8 text; save it as CSV, or name its encoding, as in --encoding utf-16le")
-	}
-	if bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0 { // As "CSV (Macintosh)" is saved.
-		return ReadTable(transform.NewReader(input, runes.If(runes.Predicate(func(r rune) bool { return r == '\r' }), runes.Map(func(rune) rune { return '\n' }), nil)), find)
 	}
 	for _, separator := range ",;\t|" {
 		reader := newReader(bytes.NewReader(head), separator)

@@ -2,6 +2,7 @@ package format_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -141,7 +142,7 @@ func TestConvertingThereAndBackKeepsTheAnalysis(t *testing.T) {
 				extension := strings.Replace(name, "graphwalker", "json", 1)
 				to := format.Output{Path: filepath.Join(t.TempDir(), "out."+extension), Format: name, Profile: profile}
 				var text bytes.Buffer
-				lost, err := format.Write(&text, m, to)
+				lost, err := format.Write(t.Context(), &text, m, to)
 				require.NoError(t, err)
 				require.NoError(t, os.WriteFile(to.Path, text.Bytes(), 0o666))
 				about := fmt.Sprintf("seed %d\n%v\n%s", seed, lost, &text)
@@ -204,7 +205,7 @@ mixes: {q: {p: 1}}
 		"csv": {"model's name", "other profiles"}, "dot": {"other profiles", "on arcs"}, "tml": {"on arcs"},
 		"tra": {"model's name", "other profiles", "on arcs", "numbers for states"},
 	} {
-		lost, err := format.Write(&bytes.Buffer{}, m, format.Output{Format: name})
+		lost, err := format.Write(t.Context(), &bytes.Buffer{}, m, format.Output{Format: name})
 		require.NoError(t, err)
 		require.Len(t, lost, len(always)+len(lacks), "%s: %v", name, lost)
 		for _, word := range slices.Concat(always, lacks) {
@@ -216,7 +217,7 @@ mixes: {q: {p: 1}}
 func TestGuardsThatCannotBeUnfoldedAreSaidToChangeTheAnalysis(t *testing.T) {
 	m := testmodel.YAML(t, `{start: A, end: B, vars: {n: 0}, states: {A: {arcs: [
 		{do: up, to: A, set: {n: n + 1}}, {do: down, to: A, when: n > 0, set: {n: n - 1}}, {do: quit, to: B}]}}}`)
-	lost, err := format.Write(&bytes.Buffer{}, m, format.Output{Format: "csv"})
+	lost, err := format.Write(t.Context(), &bytes.Buffer{}, m, format.Output{Format: "csv"})
 	require.NoError(t, err)
 	require.Equal(t, usage.Warning, lost[0].Severity)
 	require.Contains(t, lost[0].Message, "its analysis differs")
@@ -227,7 +228,7 @@ func ExampleWrite() {
 		{Do: "=", To: "Open", Weight: usage.Weigh(9)},
 		{To: "Shut", Weight: usage.Weigh(1)},
 	}}}}
-	lost, err := format.Write(os.Stdout, m, format.Output{Path: "till.csv"})
+	lost, err := format.Write(context.Background(), os.Stdout, m, format.Output{Path: "till.csv"})
 	fmt.Println(lost, err)
 	// Output:
 	// from,stimulus,to,weight

@@ -3,24 +3,11 @@
 package format
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/sojourn/sojourn/internal/suggest"
-	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
-	"github.com/sojourn/sojourn/usage/format/dot"
-	"github.com/sojourn/sojourn/usage/format/table"
-	"github.com/sojourn/sojourn/usage/format/tml"
-	"github.com/sojourn/sojourn/usage/format/tra"
-	"github.com/sojourn/sojourn/usage/format/workbook"
-	"github.com/sojourn/sojourn/usage/format/yamlfile"
 )
 
 // Options says how to read a model, and what to change in it. The zero value changes nothing.
@@ -52,56 +39,6 @@ func LoadAll(paths []string, options Options) (*usage.Model, error) {
 	return m, nil
 }
 
-// reader reads one format from text. The name is the file's, for messages.
-type reader func(text io.Reader, name string) (*usage.Model, error)
-
-func (o Options) readerFor(path string) (reader, error) {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".yaml", ".yml", ".json":
-		return yamlfile.Read, nil
-	case ".csv", ".tsv", ".txt":
-		return table.Read, nil
-	case ".tml":
-		return o.besides(tml.Read), nil
-	case ".dot", ".gv":
-		return dot.Read, nil
-	case ".tra":
-		return o.besides(tra.Read), nil
-	}
-	return nil, usage.Errorf(usage.InFile(path), "the extension does not say what format this is; a model is .yaml, .json, .graphml, .csv, .tsv, .xlsx, .tml, .dot or .tra")
-}
-
-func (o Options) read(path string) (*usage.Model, error) {
-	file, err := open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if extension := strings.ToLower(filepath.Ext(path)); extension == ".xlsx" || extension == ".xlsm" {
-		return workbook.Read(file, path) // It is no text.
-	}
-	read, err := o.readerFor(path)
-	if err != nil {
-		return nil, err
-	}
-	text, err := textin.Decode(file, o.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	return read(text, path)
-}
-
-// open opens only a plain file: a call must not block on a pipe or a device.
-func open(path string) (*os.File, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
-	} else if err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file; name a model's file", path)
-	}
-	return os.Open(path)
-}
-
 func (o Options) apply(m *usage.Model) {
 	if len(o.Ends) > 0 {
 		o.applyEnds(m)
@@ -109,18 +46,28 @@ func (o Options) apply(m *usage.Model) {
 	if o.MeanLength != 0 {
 		m.MeanLength = o.MeanLength
 	}
-	for name, initial := range o.Vars {
-		var names []string
-		for _, model := range append([]*usage.Model{m}, m.Called...) {
-			for i, v := range model.Vars {
-				if names = append(names, v.Name); v.Name == name {
-					model.Vars[i].Initial.Data = initial
-				}
+	for _, name := range slices.Sorted(maps.Keys(o.Vars)) {
+		setInitial(m, name, o.Vars[name])
+	}
+}
+
+// setInitial gives a variable its first value. That of a called model is declared
+// in the caller too, whose value counts, so that it is kept when the caller alone is written.
+func setInitial(m *usage.Model, name string, initial any) {
+	var names []string
+	var found *usage.Variable
+	for _, model := range append([]*usage.Model{m}, m.Called...) {
+		for i := range model.Vars {
+			v := &model.Vars[i]
+			if names = append(names, v.Name); v.Name == name {
+				v.Initial.Data, found = initial, v
 			}
 		}
-		if !slices.Contains(names, name) {
-			m.Problems.Errorf(m.Pos, "--var names %q, which is not a variable%s", name, suggest.Hint(name, slices.Values(names), ""))
-		}
+	}
+	if found == nil {
+		m.Problems.Errorf(m.Pos, "--var names %q, which is not a variable%s", name, suggest.Hint(name, slices.Values(names), ""))
+	} else if !slices.Contains(names[:len(m.Vars)], name) {
+		m.Vars = append(m.Vars, *found)
 	}
 }
 

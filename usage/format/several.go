@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
@@ -78,25 +77,21 @@ func (o Options) readAll(paths []string) (*usage.Model, error) {
 
 // readGraphWalker returns nil if the file is in another format.
 func (o Options) readGraphWalker(path string) (*graphwalker.File, error) {
-	extension := strings.ToLower(filepath.Ext(path))
-	if extension != ".graphml" && extension != ".gw3" && extension != ".json" {
+	kind := extension(path)
+	if kind != ".graphml" && kind != ".gw3" && kind != ".json" {
 		return nil, nil
 	}
-	file, err := open(path)
+	file, err := o.openText(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	decoded, err := textin.Decode(file, o.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	switch text, err := textin.ReadDocument(decoded); {
+	switch text, err := textin.ReadDocument(file); {
 	case err != nil:
 		return nil, usage.Errorf(usage.InFile(path), "%v", err)
-	case extension == ".graphml":
+	case kind == ".graphml":
 		return graphwalker.ReadGraphML(text, path)
-	case extension == ".gw3" || graphwalker.IsJSON(text):
+	case kind == ".gw3" || graphwalker.IsJSON(text):
 		return graphwalker.ReadJSON(text, path)
 	}
 	return nil, nil

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -32,13 +34,20 @@ type Output struct {
 type writer struct {
 	name       string
 	extensions []string
-	write      func(io.Writer, *usage.Model) (lost usage.Problems, err error)
+	write      writeFunc
+}
+
+type writeFunc func(context.Context, io.Writer, *usage.Model) (lost usage.Problems, err error)
+
+// whole adapts the writer of a format that holds everything, and so never has to unfold a model.
+func whole(write func(io.Writer, *usage.Model) (usage.Problems, error)) writeFunc {
+	return func(_ context.Context, w io.Writer, m *usage.Model) (usage.Problems, error) { return write(w, m) }
 }
 
 func writers() []writer {
 	return []writer{
-		{"yaml", []string{".yaml", ".yml"}, yamlfile.Write},
-		{"json", nil, yamlfile.WriteJSON},
+		{"yaml", []string{".yaml", ".yml"}, whole(yamlfile.Write)},
+		{"json", nil, whole(yamlfile.WriteJSON)},
 		{"graphwalker", []string{".json", ".gw3"}, graphwalker.Write},
 		{"csv", []string{".csv"}, table.Write},
 		{"tsv", []string{".tsv"}, table.WriteTSV},
@@ -58,20 +67,20 @@ func Writable() (names []string) {
 
 // Write writes a model, and returns what the format could not hold. Where the
 // format has calls, the called models stay in their own files, and the paths to them are kept right.
-func Write(w io.Writer, m *usage.Model, to Output) (lost usage.Problems, err error) {
+func Write(ctx context.Context, w io.Writer, m *usage.Model, to Output) (lost usage.Problems, err error) {
 	format, err := to.writer()
 	if err != nil {
 		return nil, err
 	}
-	m, chosen, err := fit.Profile(m, to.Profile)
+	m, chosen, err := fit.Profile(ctx, m, to.Profile)
 	if err != nil {
 		return nil, err
 	}
 	if m, err = movedTo(m, filepath.Dir(to.Path)); err != nil {
 		return nil, err
 	}
-	lost, err = format.write(w, m)
-	return append(chosen, lost...), err
+	lost, err = format.write(ctx, w, m)
+	return append(chosen, lost...), cmp.Or(err, ctx.Err())
 }
 
 // Files returns the files of a model and of those that it calls.
@@ -89,9 +98,15 @@ func (o Output) Check() error {
 	return err
 }
 
+// HoldsProfiles reports whether the format has room for more weights than the model's own.
+func (o Output) HoldsProfiles() bool {
+	w, _ := o.writer()
+	return w.name == "yaml" || w.name == "json" || w.name == "tml"
+}
+
 func (o Output) writer() (writer, error) {
 	for _, w := range writers() {
-		if strings.EqualFold(o.Format, w.name) || o.Format == "" && (o.Path == "" || slices.Contains(w.extensions, strings.ToLower(filepath.Ext(o.Path)))) {
+		if strings.EqualFold(o.Format, w.name) || o.Format == "" && (o.Path == "" || slices.Contains(w.extensions, extension(o.Path))) {
 			return w, nil
 		}
 	}

@@ -92,7 +92,7 @@ func Load(path, encoding string) (*Suite, error) {
 // messages. What is wrong with single lines is left for [Suite.Check] to report.
 func Read(r io.Reader, name string) (*Suite, error) {
 	s := &Suite{Pos: usage.InFile(name)}
-	input := bufio.NewReader(r)
+	input := bufio.NewReader(textin.LineFeeds(r))
 	head, err := input.Peek(input.Size())
 	switch head = bytes.TrimSpace(head); {
 	case err != nil && !errors.Is(err, io.EOF):

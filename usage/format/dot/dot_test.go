@@ -1,6 +1,7 @@
 package dot_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -108,7 +109,7 @@ func FuzzRead(f *testing.F) {
 func Example() {
 	m, err := dot.Read(strings.NewReader(`digraph door { Shut -> Shut [label="knock 80%"]; Shut -> Open [label="push 20%"] }`), "door.dot")
 	if err == nil {
-		_, err = dot.Write(os.Stdout, m)
+		_, err = dot.Write(context.Background(), os.Stdout, m)
 	}
 	if err != nil {
 		fmt.Println(err)

@@ -3,6 +3,7 @@ package dot
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -15,8 +16,8 @@ import (
 )
 
 // Write writes a model as a graph that [Read] reads back, and returns what DOT cannot hold.
-func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
-	g, lost, err := fit.Model(m, fit.Target{Name: "DOT", Holds: fit.Name | fit.MeanLength | fit.EndsWithArcs, State: spell, Stimulus: func(name string) string {
+func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
+	g, lost, err := fit.Model(ctx, m, fit.Target{Name: "DOT", Holds: fit.Name | fit.MeanLength | fit.EndsWithArcs, State: spell, Stimulus: func(name string) string {
 		if name = spell(name); isSilent(name) {
 			return "'" + name + "'"
 		}

@@ -1,6 +1,7 @@
 package fit_test
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/sojourn/sojourn/usage"
@@ -9,7 +10,7 @@ import (
 
 func ExampleModel() {
 	m := &usage.Model{Start: "On", MeanLength: 4, States: []usage.State{{Name: "On", Arcs: []usage.Arc{{Do: "tick", To: "On"}}}}}
-	g, lost, err := fit.Model(m, fit.Target{Name: "this format"})
+	g, lost, err := fit.Model(context.Background(), m, fit.Target{Name: "this format"})
 	if err != nil {
 		fmt.Println(err)
 		return

@@ -9,9 +9,11 @@ import (
 )
 
 // flatten returns a chain as a graph, unfolded if it can be, and says so, giving the cause.
-func flatten(m *usage.Model, chain *usage.Chain, cause string) (*Graph, usage.Problems) {
-	unfolded, err := chain.Unfold(context.Background())
-	if err == nil {
+func flatten(ctx context.Context, m *usage.Model, chain *usage.Chain, cause string) (*Graph, usage.Problems, error) {
+	unfolded, err := chain.Unfold(ctx)
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err()
+	} else if err == nil {
 		chain = unfolded
 	}
 	g, copies := graphOf(m, chain)
@@ -33,7 +35,7 @@ func flatten(m *usage.Model, chain *usage.Chain, cause string) (*Graph, usage.Pr
 		}
 	}
 	unreached.Report(&lost)
-	return g, lost
+	return g, lost, nil
 }
 
 // graphOf makes a state of each node in reach, and counts the copies of each written state.
@@ -112,7 +114,7 @@ func (g *Graph) model() *usage.Model {
 // Profile returns a model whose own weights are those of one of its profiles,
 // and which has no others. For a mix, or a profile that reaches into called
 // models, it is the flat chain.
-func Profile(m *usage.Model, name string) (*usage.Model, usage.Problems, error) {
+func Profile(ctx context.Context, m *usage.Model, name string) (*usage.Model, usage.Problems, error) {
 	if name == "" || name == usage.DefaultProfile {
 		return m, nil, nil
 	}
@@ -125,7 +127,10 @@ func Profile(m *usage.Model, name string) (*usage.Model, usage.Problems, error) 
 	isChosen := func(p usage.Profile) bool { return p.Name == name }
 	if slices.ContainsFunc(m.Called, func(c *usage.Model) bool { return slices.ContainsFunc(c.Profiles, isChosen) }) ||
 		len(m.Profiles[slices.IndexFunc(m.Profiles, isChosen)].Mix) > 0 {
-		g, flattened := flatten(m, chain, "one weight for each arc cannot hold that profile")
+		g, flattened, err := flatten(ctx, m, chain, "one weight for each arc cannot hold that profile")
+		if err != nil {
+			return nil, nil, err
+		}
 		flat := g.model()
 		flat.Name = m.Name
 		return flat, slices.Concat(lost, flattened, Count(m).LeftOut(Variables|Inputs|Expect|Critical|Secrets|ArcNames, "a flat chain")), nil

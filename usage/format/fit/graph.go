@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -46,7 +47,7 @@ type Arc struct {
 // Model returns the graph to write for a model, and all that the format loses.
 // If the format lacks something that decides which cases there are, the graph
 // is the model's flat chain, which gives the same cases.
-func Model(m *usage.Model, to Target) (*Graph, usage.Problems, error) {
+func Model(ctx context.Context, m *usage.Model, to Target) (*Graph, usage.Problems, error) {
 	chain, err := usage.Compile(m, usage.Options{})
 	if err != nil {
 		return nil, nil, err
@@ -65,7 +66,9 @@ func Model(m *usage.Model, to Target) (*Graph, usage.Problems, error) {
 		for _, f := range census.among(lacks & shape) {
 			what = append(what, f.String())
 		}
-		g, lost = flatten(m, chain, fmt.Sprintf("%s cannot hold %s", to.Name, strings.Join(what, " or ")))
+		if g, lost, err = flatten(ctx, m, chain, fmt.Sprintf("%s cannot hold %s", to.Name, strings.Join(what, " or "))); err != nil {
+			return nil, nil, err
+		}
 		lost = append(lost, census.LeftOut(to.Holds&Profiles, "a flat chain")...)
 	}
 	lost = append(lost, census.LeftOut(lacks&^shape, to.Name)...)

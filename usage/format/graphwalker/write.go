@@ -2,6 +2,7 @@ package graphwalker
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"maps"
 	"slices"
@@ -55,7 +56,7 @@ type edgeJSON struct {
 
 // Write writes a model as GraphWalker's JSON, and returns what that cannot hold.
 // Ends and the mean length go into properties, which only Sojourn reads.
-func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
+func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
 	out := writer{scripts: raiseScripts(m), described: describedIn(m)}
 	holds := fit.MeanLength | fit.EndsWithArcs | fit.Name | fit.ArcNames | fit.ArcRemarks | fit.StateRemarks | fit.Meta
 	if out.scripts != nil {
@@ -64,7 +65,7 @@ func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
 	if out.generator, out.profiled = generatorFor(m, out.scripts == nil); out.profiled {
 		holds |= fit.Profiles
 	}
-	if out.Graph, lost, err = fit.Model(m, fit.Target{Name: formatName, Holds: holds, Stimulus: strings.TrimSpace}); err != nil {
+	if out.Graph, lost, err = fit.Model(ctx, m, fit.Target{Name: formatName, Holds: holds, Stimulus: strings.TrimSpace}); err != nil {
 		return nil, err
 	}
 	file := fileJSON{Seed: int64(DefaultsOf(m).Seed), Models: []modelJSON{out.model()}}

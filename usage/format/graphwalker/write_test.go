@@ -2,6 +2,7 @@ package graphwalker_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"testing"
@@ -37,7 +38,7 @@ func decode(t *testing.T, text []byte) (w written) {
 func write(t *testing.T, m *usage.Model) (text []byte, lost string) {
 	t.Helper()
 	var b bytes.Buffer
-	problems, err := graphwalker.Write(&b, m)
+	problems, err := graphwalker.Write(t.Context(), &b, m)
 	require.NoError(t, err)
 	return b.Bytes(), problems.Error()
 }
@@ -78,7 +79,7 @@ func TestAGuardOutsideTheSubsetIsUnfolded(t *testing.T) {
 }
 
 func ExampleWrite() {
-	lost, _ := graphwalker.Write(io.Discard, &usage.Model{Start: "A", MeanLength: 5, Pos: usage.InFile("m.yaml"),
+	lost, _ := graphwalker.Write(context.Background(), io.Discard, &usage.Model{Start: "A", MeanLength: 5, Pos: usage.InFile("m.yaml"),
 		States: []usage.State{{Name: "A", Arcs: []usage.Arc{{Do: "ping", To: "A"}}}}})
 	fmt.Println(lost)
 	// Output:

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -12,13 +13,17 @@ import (
 )
 
 // Write writes a model as CSV, a row for each arc, and returns what a table cannot hold.
-func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) { return write(w, m, ',') }
+func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
+	return write(ctx, w, m, ',')
+}
 
 // WriteTSV is [Write] with tabs.
-func WriteTSV(w io.Writer, m *usage.Model) (lost usage.Problems, err error) { return write(w, m, '\t') }
+func WriteTSV(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
+	return write(ctx, w, m, '\t')
+}
 
-func write(w io.Writer, m *usage.Model, separator rune) (usage.Problems, error) {
-	g, lost, err := fit.Model(m, fit.Target{Name: "a table", Holds: fit.ArcRemarks, OpenEnded: true, State: spell, Stimulus: spellStimulus})
+func write(ctx context.Context, w io.Writer, m *usage.Model, separator rune) (usage.Problems, error) {
+	g, lost, err := fit.Model(ctx, m, fit.Target{Name: "a table", Holds: fit.ArcRemarks, OpenEnded: true, State: spell, Stimulus: spellStimulus})
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ func TestAWrittenTableIsSafeInASpreadsheetAndComesBackWhole(t *testing.T) {
 	m := testmodel.YAML(t, `{start: "@A", end: "'=B", states: {"@A": {arcs: [
 		{do: =1+1, to: "'=B", weight: 1.234, expected: +1 item, covers: [-R1, R2]}, {to: "@A", weight: 1/4}]}}}`)
 	var text strings.Builder
-	lost, err := table.WriteTSV(&text, m)
+	lost, err := table.WriteTSV(t.Context(), &text, m)
 	require.NoError(t, err)
 	require.Empty(t, lost)
 	require.Equal(t, "from\tstimulus\tto\tweight\texpected\tcovers\n'@A\t'=1+1\t''=B\t1.2340\t'+1 item\t'-R1, R2\n'@A\t(silent)\t'@A\t0.25\t\t\n", text.String())
@@ -30,7 +30,7 @@ func TestAWrittenTableIsSafeInASpreadsheetAndComesBackWhole(t *testing.T) {
 
 func TestTheMeanLengthThatTheReaderAssumesNeedsNoFlatChain(t *testing.T) {
 	var text strings.Builder
-	lost, err := table.Write(&text, testmodel.YAML(t, `{start: A, mean_length: 100, states: {A: {arcs: [{do: on, to: B}]}, B: {arcs: [{do: off, to: A}]}}}`))
+	lost, err := table.Write(t.Context(), &text, testmodel.YAML(t, `{start: A, mean_length: 100, states: {A: {arcs: [{do: on, to: B}]}, B: {arcs: [{do: off, to: A}]}}}`))
 	require.NoError(t, err)
 	require.Empty(t, lost)
 	require.Equal(t, "from,stimulus,to,weight\nA,on,B,\nB,off,A,\n", text.String())

@@ -1,6 +1,7 @@
 package tml_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -159,7 +160,7 @@ func TestAnyLabelComesBack(t *testing.T) {
 	m := testmodel.YAML(t, "{start: A, end: B, states: {A: {arcs: [{do: go, to: B}]}}}")
 	m.Meta.Data = labels
 	var text strings.Builder
-	lost, err := tml.Write(&text, m)
+	lost, err := tml.Write(t.Context(), &text, m)
 	require.NoError(t, err)
 	require.Empty(t, lost)
 	back, err := load(text.String())
@@ -181,7 +182,7 @@ func Example() {
 	m, err := tml.Read(strings.NewReader(`($ fill(1) $) model phone
 		[Enter] ($ 0.9 $) "dial" [Enter] "hang up" [Exit] end`), "phone.tml", nil)
 	if err == nil {
-		_, err = tml.Write(os.Stdout, m)
+		_, err = tml.Write(context.Background(), os.Stdout, m)
 	}
 	if err != nil {
 		fmt.Println(err)

@@ -3,6 +3,7 @@ package tml
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -16,8 +17,8 @@ import (
 
 // Write writes a model as one TML file, and returns what TML cannot hold.
 // Profiles become keyed constraints, and Meta that is a map of texts becomes labels.
-func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
-	g, lost, err := fit.Model(m, fit.Target{Name: "TML", Holds: fit.Name | fit.Profiles | fit.Meta, State: func(name string) string {
+func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
+	g, lost, err := fit.Model(ctx, m, fit.Target{Name: "TML", Holds: fit.Name | fit.Profiles | fit.Meta, State: func(name string) string {
 		return strings.NewReplacer("[", "(", "]", ")").Replace(oneLine(name))
 	}})
 	if err != nil {

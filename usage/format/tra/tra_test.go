@@ -2,6 +2,7 @@ package tra_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -90,7 +91,7 @@ func FuzzRead(f *testing.F) {
 func Example() {
 	m, err := tra.Read(strings.NewReader("dtmc\n0 0 3/4\n0 1 1/4"), "coin.tra", nil)
 	if err == nil {
-		_, err = tra.Write(os.Stdout, m)
+		_, err = tra.Write(context.Background(), os.Stdout, m)
 	}
 	if err != nil {
 		fmt.Println(err)

@@ -2,6 +2,7 @@ package tra
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -14,9 +15,9 @@ import (
 
 // Write writes a model's transitions as PRISM does, with the start as state 0
 // and the stimuli as actions. It returns what the format cannot hold.
-func Write(w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
+func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
 	target := fit.Target{Name: "a .tra file", OpenEnded: true}
-	g, lost, err := fit.Model(m, target)
+	g, lost, err := fit.Model(ctx, m, target)
 	if err != nil {
 		return nil, err
 	}
