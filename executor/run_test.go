@@ -135,7 +135,8 @@ states:
       - {do: leave, to: Z, weight: 1}`)
 	want := make([]string, 500)
 	g := walk.New(testmodel.Chain(t, model), walk.Options{Seed: 7})
-	for c := range g.Cases(t.Context(), len(want)) {
+	for c, err := range g.Cases(t.Context(), len(want)) {
+		require.NoError(t, err)
 		for i, arc := range c.Path {
 			want[c.Number] += g.Chain.Do(arc) + value.JSON(c.Inputs[i])
 		}

@@ -87,7 +87,10 @@ func (s *session) sendAhead() Pipeliner {
 	if pipeliner, ok := s.system.(Pipeliner); ok && pipeliner.Pipelines() {
 		if source, ok := s.source.(Foreseer); ok {
 			if steps := source.Foresee(); steps != nil {
-				pipeliner.SendAhead(steps)
+				pipeliner.SendAhead(func(yield func(Step) bool) {
+					// The adapter may print these, even if the case fails before them.
+					steps(func(step Step) bool { s.mask.Learn(step.Input, nil); return yield(step) })
+				})
 				return pipeliner
 			}
 		}

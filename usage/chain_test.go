@@ -96,23 +96,36 @@ func TestAModelSurvivesItsEncoding(t *testing.T) {
 	}
 }
 
-func TestSecretsWrittenInAModelAreNotInItsEncoding(t *testing.T) {
-	var text bytes.Buffer
-	_, err := testmodel.YAML(t, `
+func TestSecretsWrittenInAModelAreNeitherStoredNorShown(t *testing.T) {
+	model := testmodel.YAML(t, `
 start: A
 end: Z
 vars: {key: swordfish, user: ada}
-secret: [input.password, input.auth.key, input.pin]
+secret: [input.password, 'input["auth"].key', input.pin]
 states:
   A:
     arcs:
       - do: login
-        to: Z
-        input: {user: {expr: user}, password: {one_of: [hunter2, {expr: '"letmein"'}]}, auth: {key: {expr: key}}, pin: 4711}
-        expect: out.ok == (input.password == "hunter2")`).Encode(&text)
+        input: {user: {expr: user}, password: {one_of: [hunter2, password, {expr: '"letmein"'}]}, auth: {key: {expr: key}}, pin: 4711}
+        expect: input["password"] matches "^(hunter2|x)$" && input.pin == 4711
+        expected: Log in with hunter2
+        branch: [{if: input.password == "hunter2", to: Z}, {to: A}]`)
+	var text bytes.Buffer
+	_, err := model.Encode(&text)
 	require.NoError(t, err)
-	assert.NotRegexp(t, "swordfish|hunter2|letmein|4711", text.String())
+	arc := testmodel.Chain(t, model).Arcs[0]
+	assert.NotRegexp(t, "swordfish|hunter2|letmein|4711", text.String()+arc.If+arc.Expected)
 	assert.Contains(t, text.String(), `"ada"`)
+
+	var stored usage.Model
+	require.NoError(t, json.Unmarshal(text.Bytes(), &stored, value.Lenient))
+	assert.Equal(t, arc.If, testmodel.Chain(t, &stored).Arcs[0].If, "the masked model still compiles")
+}
+
+func TestAMaskHidesASecretHoweverItIsSpelt(t *testing.T) {
+	mask := testmodel.Chain(t, testmodel.YAML(t, `{start: A, end: Z, secret: ["out.keys[0]"], states: {A: {arcs: [{do: a, to: Z}]}}}`)).Mask()
+	mask.Learn(nil, map[string]any{"keys": []any{`pä "w"`}})
+	assert.Equal(t, "***, ***, ***, ***", mask.Text(`pä "w", pä \"w\", p\u00e4 \"w\", p%C3%A4+%22w%22`))
 }
 
 func BenchmarkLoadMillionArcs(b *testing.B) {

@@ -224,9 +224,10 @@ func (u *Cursor) blame(err error) error {
 	return u.blameReply(err, "")
 }
 
-// blameReply makes a field that is missing in a reply the system's fault.
+// blameReply makes a field that is missing in a reply, or in a variable that holds one, the system's fault.
 func (u *Cursor) blameReply(err error, check string) error {
-	if missing, ok := errors.AsType[*expression.MissingError](err); ok && missing.InReply && !u.offline {
+	if missing, ok := errors.AsType[*expression.MissingError](err); ok && !u.offline &&
+		(missing.InReply || u.chain.data.opacity[missing.Variable] == expression.Opaque) {
 		return &Violation{Check: check, Message: err.Error()}
 	}
 	return err

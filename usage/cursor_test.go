@@ -50,6 +50,9 @@ func TestExpectationsHaveNoSilentMistakes(t *testing.T) {
 		{`all(out.rows, .m != 1)`, fail, `has no field "m"`},
 		{`out?.missing == nil && out.missing?.x == nil && out?.a.b == nil && (out?.missing ?? 5) == 5`, pass, ""},
 		{`stock.typo != 1`, inconclusive, `stock has no field "typo"`},
+		{`let o = out; o.nope != 1`, fail, `o has no field "nope"`},
+		{`kept.nope != 1`, fail, `kept has no field "nope"`},
+		{`out.list[1] in put({}, 2, 1) && len(remove(put({}, 2, 1), 2.0)) == 0 && toJSON(put({}, 1, 1)) == '{"1":1}'`, pass, ""},
 		{`out.user > 1`, inconclusive, `invalid operation`},
 		{`out.status`, inconclusive, `not true or false`},
 		{`out.status == count + 1`, fail, `but out.status = 200, count = 1`},
@@ -63,9 +66,9 @@ func TestExpectationsHaveNoSilentMistakes(t *testing.T) {
 		_, err := play(t, testmodel.YAML(t, fmt.Sprintf(`
 start: A
 end: Z
-vars: {count: 0, stock: {c: 1, b: 2, a: 3}}
+vars: {count: 0, kept: null, stock: {c: 1, b: 2, a: 3}}
 states:
-  A: {arcs: [{do: go, to: Z, input: {n: 4}, set: {count: count + 1}, expect: %q}]}`, c.expect)), reply)
+  A: {arcs: [{do: go, to: Z, input: {n: 4}, set: {count: count + 1, kept: out.user}, expect: %q}]}`, c.expect)), reply)
 		verdict := pass
 		if _, violated := errors.AsType[*usage.Violation](err); violated {
 			verdict = fail

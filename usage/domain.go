@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -147,7 +148,9 @@ func (c *compiler) draw(domain *Domain, path string, g *guard) *draw {
 	switch d.Kind {
 	case ConstantDomain, ListDomain:
 	case MapDomain:
-		require(len(d.Names) == len(d.Items), "a map needs a name for each item")
+		if require(len(d.Names) == len(d.Items), "a map needs a name for each item"); path == "" && len(d.Names) == len(d.Items) {
+			c.checkFieldOrder(d)
+		}
 	case OneOfDomain:
 		require(len(d.Items) > 0, "one_of has nothing to choose from; list its values")
 		require(len(d.Weights) == 0 || len(d.Weights) == len(d.Items), "one_of needs a weight for each value, or none")
@@ -175,6 +178,23 @@ func (c *compiler) draw(domain *Domain, path string, g *guard) *draw {
 		require(false, "there is no kind of input %q", d.Kind)
 	}
 	return d
+}
+
+// checkFieldOrder finds a field that reads one which is not drawn before it.
+func (c *compiler) checkFieldOrder(input *draw) {
+	for i, field := range input.items {
+		for d := range field.all() {
+			if d.term == nil || d.term.online == nil || strings.Contains(d.Expr.Source, "?.") {
+				continue
+			}
+			for _, name := range d.term.online.Uses.Fields {
+				if !slices.Contains(input.Names[:i], name) && (name != input.Names[i] || field.Kind != MapDomain) {
+					c.problems.Errorf(d.Expr.Pos, "%s: there is no input %q before this field%s", d.Kind, name,
+						c.problems.hint(name, slices.Values(input.Names[:i]), "fields are drawn in the order written"))
+				}
+			}
+		}
+	}
 }
 
 // all yields a draw and all within it.

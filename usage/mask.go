@@ -2,12 +2,16 @@ package usage
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/sojourn/sojourn/internal/expression"
 	"github.com/sojourn/sojourn/internal/value"
@@ -38,8 +42,8 @@ func (o *Outline) Mask() *Mask {
 	k := &Mask{written: o.data.writtenSecrets, recent: map[string]bool{}}
 	var names []string
 	for _, path := range o.data.secrets {
-		k.paths = append(k.paths, strings.Split(path, "."))
-		names = append(names, regexp.QuoteMeta(path[strings.LastIndex(path, ".")+1:]))
+		segments := secretPath(path)
+		k.paths, names = append(k.paths, segments), append(names, regexp.QuoteMeta(segments[len(segments)-1]))
 	}
 	k.fields = regexp.MustCompile(`(["'](?:` + strings.Join(names, "|") + `)["']\s*:\s*)("(?:[^"\\]|\\.)*"?|'[^']*'?|[-\d.]+)`)
 	return k
@@ -135,8 +139,9 @@ func (k *Mask) Text(text string) string {
 		slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 		var pairs []string
 		for _, secret := range secrets {
-			quoted := value.JSON(secret)
-			pairs = append(pairs, quoted[1:len(quoted)-1], Masked, secret, Masked)
+			for _, spelling := range spellings(secret) {
+				pairs = append(pairs, spelling, Masked)
+			}
 		}
 		k.replacer = strings.NewReplacer(pairs...)
 	}
@@ -144,6 +149,21 @@ func (k *Mask) Text(text string) string {
 		text = k.fields.ReplaceAllString(text, `$1"`+Masked+`"`)
 	}
 	return text
+}
+
+// spellings returns a text as logs have it: in JSON, with or without its accents escaped, in a URL, and bare.
+func spellings(text string) []string {
+	quoted := value.JSON(text)
+	quoted = quoted[1 : len(quoted)-1]
+	var ascii []byte
+	for _, unit := range utf16.Encode([]rune(quoted)) {
+		if unit < utf8.RuneSelf {
+			ascii = append(ascii, byte(unit))
+		} else {
+			ascii = fmt.Appendf(ascii, `\u%04x`, unit)
+		}
+	}
+	return slices.Compact([]string{string(ascii), quoted, url.QueryEscape(text), url.PathEscape(text), text})
 }
 
 // Value returns v with the secrets hidden.

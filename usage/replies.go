@@ -24,14 +24,40 @@ func (c *compiler) traceReplies() {
 			}
 		}
 	}
-	d.blind = !d.readsElapsed
 	for r := range c.rules() {
-		context := d.context(r)
-		d.blind = d.blind && r.Branches == 0 && context.Input == expression.Known
-		c.prepareOffline(r, context)
+		c.prepareOffline(r, d.context(r))
 	}
-	d.needsSystem = d.needsSystem.Sorted()
-	d.blind = d.blind && len(d.needsSystem) == 0
+	d.needsSystem, d.blind = d.needsSystem.Sorted(), !d.readsElapsed && !c.repliesCanSteer()
+}
+
+// repliesCanSteer reports whether a reply can reach a guard or an input by any
+// way. Even counting them can: off line, no two replies are taken to be equal.
+func (c *compiler) repliesCanSteer() bool {
+	fed := map[string]bool{}
+	reads := func(p *expression.Program) bool {
+		return p.Uses.Out || p.Uses.AllVariables && len(fed) > 0 || slices.ContainsFunc(p.Uses.Variables, func(name string) bool { return fed[name] })
+	}
+	for known := None; known != len(fed); {
+		known = len(fed)
+		for r := range c.rules() {
+			for _, set := range r.sets {
+				if reads(set.online) {
+					fed[set.name] = true
+				}
+			}
+		}
+	}
+	for r := range c.rules() {
+		if r.Branches > 0 || r.guard != nil && r.guard.when != nil && reads(r.guard.when) {
+			return true
+		}
+		for d := range r.input.all() {
+			if d.term != nil && reads(d.term.online) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *compiler) prepareOffline(r *Rule, context expression.Context) {

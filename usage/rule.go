@@ -37,7 +37,7 @@ func (c *compiler) declareVariables(top *Model) {
 			}
 		}
 		for _, path := range m.Secret {
-			if root, _, _ := strings.Cut(path.Source, "."); root != expression.Input && root != expression.Out {
+			if segments := secretPath(path.Source); len(segments) == 0 || segments[0] != expression.Input && segments[0] != expression.Out {
 				c.problems.Errorf(path.Pos, "the secret %q must be a path such as input.password or out.token", path.Source)
 			}
 			c.found.secrets = append(c.found.secrets, path.Source)
@@ -157,7 +157,7 @@ func (c *compiler) expectations(sources []Expr, arc *Arc) (programs []*expressio
 
 func (c *compiler) condition(e Expr, key string, arc *Arc) *expression.Program {
 	p := c.program(e, key, arc)
-	if p != nil && !p.CanBe(reflect.Bool) {
+	if p != nil && (!p.CanBe(reflect.Bool) || e.Source == "nil") {
 		c.problems.Errorf(e.Pos, "%s: %s is not true or false; compare it with something", key, e.Source)
 	}
 	return p

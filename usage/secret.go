@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func (m *Model) secretLiterals() *Mask {
 	for _, model := range m.all() {
 		for arc := range model.arcs() {
 			for _, path := range paths {
-				if segments := strings.Split(path, "."); segments[0] == expression.Input {
+				if segments := secretPath(path); len(segments) > 0 && segments[0] == expression.Input {
 					s.domain(arc.Details().Input, segments[1:])
 				}
 			}
@@ -100,39 +101,85 @@ func (s literalSearch) variable(name string, path []string) {
 	}
 }
 
-// marshalers masks a model's values, and the text literals in its expressions.
+// marshalers masks a model's values and prose, and the literals in its expressions.
 func (k *Mask) marshalers() json.Options {
 	if k == nil {
 		return json.JoinOptions()
 	}
-	literals := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
+	source := k.sourceMasker()
 	return json.WithMarshalers(json.JoinMarshalers(
 		json.MarshalFunc(func(v Value) ([]byte, error) { return Value{k.Value(v.Data)}.MarshalJSON() }),
-		json.MarshalToFunc(func(encoder *jsontext.Encoder, e Expr) error {
-			type unmasked Expr
-			e.Source = literals.ReplaceAllStringFunc(e.Source, k.Text)
-			return json.MarshalEncode(encoder, unmasked(e))
+		json.MarshalToFunc(func(encoder *jsontext.Encoder, text *string) error {
+			if path := encoder.StackPointer(); path.LastToken() == "source" && path.Parent().Parent().LastToken() != "secret" {
+				return encoder.WriteToken(jsontext.String(source(*text)))
+			} else if path.LastToken() == "expected" {
+				return encoder.WriteToken(jsontext.String(k.Text(*text)))
+			}
+			return errors.ErrUnsupported
 		})))
 }
 
-// checkSecrets finds a secret input that no arc has, since a slip there would leak it.
+// sourceMasker returns what masks an expression's literals, so that it still
+// compiles. A number of one or two digits stays: it is no secret, and is everywhere.
+func (k *Mask) sourceMasker() func(source string) string {
+	literals := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|\b\d{3,}(?:\.\d+)?\b`)
+	return func(source string) string {
+		return literals.ReplaceAllStringFunc(source, func(literal string) string {
+			if k.recent[literal] || !isIndex(literal[:1]) && k.Text(literal) != literal {
+				return expression.Masked
+			}
+			return literal
+		})
+	}
+}
+
+// secretPath splits a path such as out.users[0]?.token into its fields. A list's items need no naming.
+func secretPath(source string) []string {
+	return strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune(`.?[]"'* `, r) })
+}
+
+// checkSecrets finds a secret input that no arc has, since a slip there would
+// leak it, and masks the secrets in what is shown of the model.
 func (c *compiler) checkSecrets() {
-	if written := c.parts[0].secretLiterals(); written != nil {
-		c.data.writtenSecrets = written.recent
-	}
-	var fields []string
-	for r := range c.rules() {
-		names, fixed := r.Input.fields()
-		if fields = append(fields, names...); !fixed {
-			return
-		}
-	}
 	for _, p := range c.parts {
 		for _, path := range p.Secret {
-			if segments := strings.Split(path.Source, "."); segments[0] == expression.Input && len(segments) > 1 && !slices.Contains(fields, segments[1]) {
+			segments, found := secretPath(path.Source), false
+			var fields []string
+			for r := range c.rules() {
+				found = found || r.Input.mayHave(segments[1:], &fields)
+			}
+			if segments[0] == expression.Input && !found {
 				c.problems.Errorf(path.Pos, "the secret %s is no arc's input, so nothing would be masked%s", path.Source,
-					c.problems.hint(segments[1], slices.Values(fields), ""))
+					c.problems.hint(segments[len(segments)-1], slices.Values(fields), ""))
 			}
 		}
 	}
+	written := c.parts[0].secretLiterals()
+	if written == nil {
+		return
+	}
+	c.data.writtenSecrets = written.recent
+	source := written.sourceMasker()
+	for _, arc := range c.Arcs {
+		arc.When, arc.If, arc.Expected = source(arc.When), source(arc.If), written.Text(arc.Expected)
+	}
+	for _, state := range c.States {
+		state.Expected = written.Text(state.Expected)
+	}
+}
+
+// mayHave reports whether a draw can have a value at a path. It adds the names of the fields that it passes.
+func (d *Domain) mayHave(path []string, fields *[]string) bool {
+	if d == nil || len(path) == 0 || !d.Expr.IsZero() || d.Kind == ConstantDomain && leaves(d.Value.Data) > 0 {
+		return d != nil
+	}
+	if *fields = append(*fields, d.Names...); d.Kind == ListDomain && isIndex(path[0]) {
+		path = path[1:]
+	}
+	for i, item := range d.Items {
+		if d.Kind != MapDomain && item.mayHave(path, fields) || d.Kind == MapDomain && d.Names[i] == path[0] && item.mayHave(path[1:], fields) {
+			return true
+		}
+	}
+	return false
 }

@@ -25,7 +25,10 @@ import (
 func ExampleGenerator_Cases() {
 	model, _ := format.Load("../examples/shop/shop.yaml", format.Options{})
 	chain, _ := usage.Compile(model, usage.Options{})
-	for c := range walk.New(chain, walk.Options{Seed: 3}).Cases(context.Background(), 3) {
+	for c, err := range walk.New(chain, walk.Options{Seed: 3}).Cases(context.Background(), 3) {
+		if err != nil {
+			panic(err)
+		}
 		var labels []string
 		for _, arc := range c.Path {
 			labels = append(labels, chain.Label(arc))
@@ -240,7 +243,8 @@ func TestCasesDoNotDependOnTheNumberOfCores(t *testing.T) {
 
 func TestChangingAnInputLeavesThePathsAsTheyWere(t *testing.T) {
 	paths := func(input string) (paths [][]int32) {
-		for c := range generator(t, "{start: A, end: Z, states: {A: {arcs: [{do: a, to: A, input: "+input+"}, {do: z, to: Z}]}}}").Cases(t.Context(), 50) {
+		for c, err := range generator(t, "{start: A, end: Z, states: {A: {arcs: [{do: a, to: A, input: "+input+"}, {do: z, to: Z}]}}}").Cases(t.Context(), 50) {
+			require.NoError(t, err)
 			paths = append(paths, slices.Clone(c.Path))
 		}
 		return paths

@@ -20,7 +20,7 @@ import (
 
 func TestASignalLeavesARecordAndNoProcess(t *testing.T) {
 	// It answers five cases, starts a grandchild, and then takes no notice of its stdin.
-	const adapter = `for id in 1 2 3 4 5 6 7 8 9 10 11; do read -r _; echo "{\"id\":$id}"; done; sleep 600 & echo $$ $! >pids; wait`
+	const adapter = `for id in 1 2 3 4 5 6 7 8 9 10 11; do read -r _; echo "{\"id\":$id}"; done; setsid sleep 600 & echo $$ $! >pids; wait`
 	for signal, want := range map[syscall.Signal]struct {
 		status int
 		stop   reliability.Stop

@@ -90,6 +90,9 @@ func TestAChildThatMisbehavesGetsItsVerdictAndAHint(t *testing.T) {
 		"floods stdout":      {"two", `yes noise`, failed, "timed out.*earlier output left out"},
 		"floods stderr":      {"two", `yes noise >&2`, failed, "timed out.*noise"},
 		"replies at length":  {"two", `printf '{"id":%d,"out":"' $id; yes | tr -d '\n'`, inconclusive, "limit of 16 MiB"},
+		"echoes a step":      {"two", `echo "$line"; reply ',"fail":"why"'`, failed, "why"},
+		"echoes all":         {"op", `echo "$line"; case $line in *two*) reply ',"fail":"why"';; *) reply;; esac`, failed, "why"},
+		"is a mirror":        {"op", `echo "$line"`, passed, ""},
 		"answers twice":      {"one", `reply; reply ',"fail":"late"'`, inconclusive, "twice"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -148,6 +151,7 @@ func TestStepsAreSentAheadOnlyWhereRepliesCannotChangeThem(t *testing.T) {
 	for model, sentAhead := range map[string]bool{
 		"{do: one, to: B, expect: out == 1}":                 true,
 		"{do: one, to: B, set: {n: 5}}":                      true,
+		`{do: one, to: B, set: {n: "len([out])"}}`:           false,
 		"{do: one, to: B, set: {n: out}}":                    false,
 		"{do: one, branch: [{if: out > 0, to: B}]}":          false,
 		`{do: one, to: B, expect: elapsed < duration("1h")}`: false,

@@ -3,6 +3,7 @@ package adapter
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,8 +39,10 @@ type process struct {
 	parser
 	*child
 	lines *bufio.Reader
-	long  []byte        // a line that is longer than the buffer
-	ahead chan struct{} // closed once the steps sent ahead are written
+	// mirror is set while it seems that the adapter answers by sending the request back.
+	mirror bool
+	long   []byte        // a line that is longer than the buffer
+	ahead  chan struct{} // closed once the steps sent ahead are written
 }
 
 func (p *process) Reset(ctx context.Context, start executor.Start) error {
@@ -96,12 +99,18 @@ func (p *process) converse(ctx context.Context, request []byte, id int) (*reply,
 		}
 		r, err := p.parse(line)
 		switch {
+		case err == nil && r.isEcho() && id > 1 && !p.mirror:
+			hint = cmp.Or(hint, "The adapter printed the request again, which is no reply; a reply has the id, and no op.")
 		case err == nil && r.answers(id):
+			p.mirror = p.mirror || r.isEcho()
 			return r, nil
+		case err == nil && r.answers(1) && p.mirror:
+			p.mirror, p.greeting = false, *r // What seemed the answer to hello was a debug print.
+			continue
 		case err == nil && r.answers(id-1) && r.err() != nil:
 			p.output.add(line)
 			return nil, &executor.Error{Message: "the adapter answered one request twice", Inconclusive: true, Broken: true,
-				Hint: "Print nothing but replies to stdout; an echo of the request is taken for its reply."}
+				Hint: "Send one reply to each request."}
 		case err == nil && r.id != nil:
 			hint = fmt.Sprintf("The adapter answered with id %.40s, but the request's id was %d.", value.JSON(r.id), id)
 		case err == nil:

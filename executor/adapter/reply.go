@@ -14,6 +14,7 @@ import (
 type reply struct {
 	id, out, fail, trouble any
 	end, pipeline          any // in the answer to hello
+	op                     any // only in a request
 }
 
 func (r *reply) field(quotedKey []byte) *any {
@@ -26,6 +27,8 @@ func (r *reply) field(quotedKey []byte) *any {
 		return &r.fail
 	case `"error"`:
 		return &r.trouble
+	case `"op"`:
+		return &r.op
 	case `"end"`:
 		return &r.end
 	case `"pipeline"`:
@@ -33,6 +36,9 @@ func (r *reply) field(quotedKey []byte) *any {
 	}
 	return nil
 }
+
+// isEcho reports whether this is only a request printed again.
+func (r *reply) isEcho() bool { return r.op != nil && r.out == nil && r.err() == nil }
 
 // answers reports whether the reply has an id, which some languages write as 3.0.
 func (r *reply) answers(id int) bool {

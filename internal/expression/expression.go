@@ -109,7 +109,7 @@ func (c *Compiler) compile(source string, first ...expr.Option) (*Program, error
 	if err := c.checkNames(p); err != nil {
 		return nil, err
 	}
-	options := slices.Concat(c.options, first, []expr.Option{expr.Patch(strictness{readsReply: p.Uses.Out})})
+	options := slices.Concat(c.options, first, []expr.Option{expr.Patch(strictness{p.Uses})})
 	if p.code, err = expr.Compile(source, options...); err != nil {
 		if p.Uses.Elapsed && strings.Contains(err.Error(), "time.Duration") {
 			return nil, fmt.Errorf(`%w; compare elapsed with a duration, such as duration("200ms")`, brief(err))

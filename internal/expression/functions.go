@@ -1,6 +1,7 @@
 package expression
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -18,7 +19,12 @@ const (
 	inName      = "$in"
 	unknownName = "$unknown"
 	stepName    = "$step"
+	maskedName  = "$masked"
 )
+
+// Masked stands for a secret literal in a stored expression. It compiles
+// wherever the literal did, and has no value.
+const Masked = "(" + maskedName + "())"
 
 func functions() []expr.Option {
 	return []expr.Option{
@@ -31,6 +37,8 @@ func functions() []expr.Option {
 		expr.Function("put", put, new(func(any, any, any) any)),
 		expr.Function("remove", remove, new(func(any, any) any)),
 		expr.Function("fmod", fmod, new(func(any, any) float64)),
+		expr.Function("toJSON", func(args ...any) (any, error) { return value.JSON(args[0]), nil }, new(func(any) string)),
+		expr.Function(maskedName, func(...any) (any, error) { return nil, errors.New("a secret was masked here") }),
 		inKeyOrder("keys", func(e value.Entry) any { return e.Key }),
 		inKeyOrder("values", func(e value.Entry) any { return e.Value }),
 		inKeyOrder("toPairs", func(e value.Entry) any { return []any{e.Key, e.Value} }),
@@ -64,6 +72,7 @@ func fmod(args ...any) (any, error) {
 
 // lookup finds a field of a map, or an item of a list, from its end if negative.
 func lookup(from, key any) (any, bool) {
+	key = asKey(key)
 	switch m := from.(type) {
 	case map[string]any:
 		item, ok := m[value.Text(key)]
@@ -86,6 +95,14 @@ func lookup(from, key any) (any, bool) {
 	fields, _ := value.Fields(from)
 	item, ok := fields[value.Text(key)]
 	return item, ok
+}
+
+// asKey makes 3.0 the same key as 3.
+func asKey(key any) any {
+	if x, ok := key.(float64); ok && x == float64(int(x)) {
+		return int(x)
+	}
+	return key
 }
 
 func contains(args ...any) (any, error) {
@@ -114,7 +131,7 @@ func put(args ...any) (any, error) {
 	}
 	m, err := without("put", args[0], args[1])
 	if err == nil {
-		m[args[1]] = args[2]
+		m[asKey(args[1])] = args[2]
 	}
 	return m, err
 }
@@ -123,7 +140,7 @@ func put(args ...any) (any, error) {
 func remove(args ...any) (any, error) {
 	if fields, ok := args[0].(map[string]any); ok {
 		fields = maps.Clone(fields)
-		delete(fields, value.Text(args[1]))
+		delete(fields, value.Text(asKey(args[1])))
 		return fields, nil
 	}
 	return without("remove", args[0], args[1])
@@ -134,7 +151,7 @@ func without(function string, from, key any) (map[any]any, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s needs a map, not %s", function, value.JSON(from))
 	}
-	m, text := make(map[any]any, len(entries)+1), value.Text(key)
+	m, text := make(map[any]any, len(entries)+1), value.Text(asKey(key))
 	for _, entry := range entries {
 		if value.Text(entry.Key) != text {
 			m[entry.Key] = entry.Value

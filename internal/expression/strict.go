@@ -15,9 +15,11 @@ import (
 // give nil, and `out.staus != 500` would pass for ever.
 type MissingError struct {
 	InReply bool
-	owner   string
-	within  any
-	key     any
+	// Variable names the variable that it is missing in, if it is in one.
+	Variable string
+	owner    string
+	within   any
+	key      any
 }
 
 func (e *MissingError) Error() string {
@@ -37,8 +39,10 @@ func (e *MissingError) Error() string {
 type access struct {
 	owner    string // the source of what it is taken from
 	source   string
+	field    string
 	optional bool // there is a ?. at it, just after it, or earlier in its chain
 	inReply  bool
+	variable string
 }
 
 func (a *access) take(from, key any) (any, error) {
@@ -51,11 +55,11 @@ func (a *access) take(from, key any) (any, error) {
 	if a.optional {
 		return nil, nil
 	}
-	return nil, &MissingError{InReply: a.inReply, owner: a.owner, within: from, key: key}
+	return nil, &MissingError{InReply: a.inReply, Variable: a.variable, owner: a.owner, within: from, key: key}
 }
 
 // strictness rewrites member access and comparison into this package's functions.
-type strictness struct{ readsReply bool }
+type strictness struct{ Uses }
 
 func (s strictness) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
@@ -77,7 +81,7 @@ func (s strictness) Visit(node *ast.Node) {
 }
 
 func (s strictness) accessOf(member *ast.MemberNode) *access {
-	a := &access{optional: member.Optional, inReply: s.readsReply}
+	a := &access{optional: member.Optional, inReply: s.Out}
 	owner := member.Node
 	if chain, ok := owner.(*ast.ChainNode); ok {
 		owner = chain.Node
@@ -85,15 +89,21 @@ func (s strictness) accessOf(member *ast.MemberNode) *access {
 	if name, args := callOf(owner); name == fieldName {
 		before := args[2].(*ast.ConstantNode).Value.(*access)
 		a.owner, a.inReply, a.optional = before.source, before.inReply, a.optional || before.optional
+		if a.variable = before.variable; before.source == Old+"."+before.field {
+			a.variable = before.field
+		}
 		before.optional = before.optional || member.Optional
 	} else if id, ok := owner.(*ast.IdentifierNode); ok {
-		a.owner, a.inReply = id.Value, id.Value == Out
+		// Only out, and a let name where out is read, can be a reply here and now.
+		if a.owner = id.Value; id.Value == Input || id.Value == Old || slices.Contains(s.Variables, id.Value) {
+			a.inReply, a.variable = false, id.Value
+		}
 	} else {
 		a.owner = "an item"
 	}
 	a.source = a.owner + "[…]"
 	if field, ok := fieldOf(member); ok {
-		a.source = a.owner + "." + field
+		a.source, a.field = a.owner+"."+field, field
 	}
 	return a
 }

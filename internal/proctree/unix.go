@@ -3,55 +3,47 @@
 package proctree
 
 import (
-	"bytes"
 	"crypto/rand"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
 	"syscall"
 )
 
-// start puts the command in a process group whose leader is a keeper: a shell
-// that kills the group when its stdin ends. So the group dies with this process,
-// even by kill -9, and its number cannot be reused before it is killed.
+// keep is the script of a shell that leads the command's process group, and kills
+// it when its stdin ends. So the group dies with this process, even by kill -9,
+// and its number cannot be reused before then. Where there is a /proc, it also
+// finds those that left the group, as a browser does, by a mark that they inherit.
+const keep = `trap "" INT TERM HUP
+read _
+for file in $(grep -ls "$0" /proc/[0-9]*/environ); do
+	file=${file#/proc/}
+	kill -KILL "${file%/environ}"
+done
+kill -KILL 0`
+
 func start(command *exec.Cmd) (kill func(), err error) {
-	keeper := exec.Command("/bin/sh", "-c", `trap "" INT TERM HUP; read _; kill -KILL 0`) // It ends with the group.
+	mark := "SOJOURN_TREE_" + rand.Text()
+	keeper := exec.Command("/bin/sh", "-c", keep, mark)
 	keeper.SysProcAttr, command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}, &syscall.SysProcAttr{Setpgid: true}
-	if _, err := keeper.StdinPipe(); err == nil && keeper.Start() == nil { // A bare container has no shell.
+	lifeline, err := keeper.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	kept := keeper.Start() == nil // A bare container has no shell.
+	if kept {
 		command.SysProcAttr.Pgid = keeper.Process.Pid
 	}
-	mark := "SOJOURN_TREE_" + rand.Text() + "=1"
-	command.Env = append(command.Environ(), mark)
-	err = command.Start()
+	command.Env = append(command.Environ(), mark+"=1")
+	// Each of these fails only where there is nothing left to end.
 	kill = func() {
-		for _, leader := range []*os.Process{keeper.Process, command.Process} {
-			if leader != nil {
-				_ = syscall.Kill(-leader.Pid, syscall.SIGKILL) // It fails only if there is no such group.
-				break
+		if command.Process != nil {
+			if _ = command.Process.Kill(); !kept {
+				_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
 			}
 		}
-		if command.Process != nil {
-			_ = command.Process.Kill() // It may have left the group.
-			killMarked(mark)
-		}
-		_ = keeper.Wait()
+		_, _ = lifeline.Close(), keeper.Wait()
 	}
-	if err != nil {
+	if err = command.Start(); err != nil {
 		kill()
 	}
 	return kill, err
-}
-
-// killMarked finds, where there is a /proc, the descendants that left the group,
-// as a browser does, by the mark that they inherited.
-func killMarked(mark string) {
-	environments, _ := filepath.Glob("/proc/[0-9]*/environ")
-	for _, path := range environments {
-		if environment, _ := os.ReadFile(path); bytes.Contains(environment, []byte(mark)) {
-			if pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path))); err == nil {
-				_ = syscall.Kill(pid, syscall.SIGKILL)
-			}
-		}
-	}
 }

@@ -30,4 +30,8 @@ states:
       - {do: none, to: Z, input: {x: {one_of: []}}}       ### nothing to choose from
       - {do: time, to: Z, takes: 4}                       ### with a unit
       - {name: mute, to: Z, expect: n > 0}                ### would never be judged
+      - {do: stride, to: Z, input: {x: {int: [1, 9], step: 2}}}   ### the only key in its map
+      - {do: day, to: Z, set: {n: 2024-01-05}}            ### worked out as a number
+      - {do: order, to: Z, input: {x: {expr: input.y}, y: 1}}     ### drawn in the order written
+      - {do: blank, to: Z, expect: null}                  ### is not true or false
       - {do: twice, to: Z, to: A}                         ### given twice

@@ -194,11 +194,24 @@ func sumOf(arcs []usage.Arc) (sum float64, percent, rest bool) {
 	return sum, percent, rest
 }
 
+// onlyLoops reports whether a state has one arc to itself, and no other that is ever taken.
+func onlyLoops(state *usage.State) bool {
+	loops := 0
+	for a := range state.Arcs {
+		if arc := &state.Arcs[a]; arc.Weight == usage.Weigh(0) {
+			continue
+		} else if loops++; arc.To != state.Name {
+			return false
+		}
+	}
+	return loops == 1
+}
+
 // findEnds makes ends of the states with no arcs, or with only a loop.
 func (b *builder) findEnds() {
 	m := b.model
 	for s := range m.States {
-		if state := &m.States[s]; len(state.Arcs) == 1 && state.Arcs[0].To == state.Name {
+		if state := &m.States[s]; onlyLoops(state) {
 			m.Ends, state.Arcs = append(m.Ends, state.Name), nil
 		}
 	}

@@ -56,6 +56,7 @@ func TestTablesAsPeopleSaveThemGiveTheSameModel(t *testing.T) {
 		"thousands":          "from;to;count\nA;Bé;1.500\nA;Z;500\nBé;Z;1.000.000\n",
 		"thousands by space": "from;to;weight\nA;Bé;1 500,0\nA;Z;500\nBé;Z;1\n",
 		"settled by another": "from;to;weight\nA;Bé;1,500\nA;Z;0,5\nBé;Z;1\n",
+		"end with a zero":    clean + "Z,A,0\nZ,Z,1\n",
 		"end with a loop":    clean + "Z,Z,1\n",
 		"matrix":             "My chain\n,A,Bé,Z\nA,0,0.75,0.25\nBé,,-,1\nZ,0.00E+00,0,1\n",
 		"matrix of counts":   "from \\ to;A;Bé;Z\nA;0;30;10\nBé;0;0;7\n",

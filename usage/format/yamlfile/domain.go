@@ -33,7 +33,8 @@ func (d *decoder) domain(n *yaml.Node, top bool) *usage.Domain {
 		for key, item := range d.pairs(n, "an input") {
 			if alone && (!top || key.Value != "value") && d.keyword(domain, key, item, top) {
 				continue
-			} else if !alone && !top && slices.Contains([]string{"one_of", "pick", "expr"}, key.Value) {
+			} else if !alone && !top && (slices.Contains([]string{"one_of", "pick", "expr"}, key.Value) ||
+				item.Kind == yaml.SequenceNode && (key.Value == "int" || key.Value == "float" || usage.Distributions()[key.Value] != nil)) {
 				d.errorf(key, "%s must be the only key in its map; for weights write one_of: {a: 3, b: 1}, and for a literal map, value:", key.Value)
 			}
 			domain.Names, domain.Items = append(domain.Names, key.Value), append(domain.Items, d.domain(item, false))

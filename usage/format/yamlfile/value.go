@@ -103,6 +103,9 @@ func (d *decoder) source(n *yaml.Node, whole bool) string {
 	case n.Value == "":
 		d.errorf(n, "the expression is missing; write one, or nil for no value")
 		return mended
+	case n.Tag == "!!timestamp" || n.Tag == "!!int" && len(n.Value) > 1 && n.Value[0] == '0' && strings.Trim(n.Value, "0123456789") == "":
+		d.errorf(n, `here %s would be worked out as a number; for the text, write '"%[1]s"'`, n.Value)
+		return mended
 	case isNull(n):
 		return "nil"
 	case n.Tag == "!!bool":
