@@ -24,12 +24,12 @@ linters:
     depguard:
       rules:
         model:
-          files: ["**/usage/**", "!$test", "!**/usage/format/**", "!**/usage/markov/**"]
+          files: ["${base-path}/usage/**", "!$test", "!${base-path}/usage/format/**", "!${base-path}/usage/markov/**"]
           deny:
             - {pkg: github.com/sojourn/sojourn/usage/format, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/usage/markov, desc: against the flow}
         usage:
-          files: ["**/usage/**", "!$test"]
+          files: ["${base-path}/usage/**", "!$test"]
           deny:
             - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}
@@ -38,7 +38,7 @@ linters:
             - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         profiles:
-          files: ["**/profiles/**", "!$test"]
+          files: ["${base-path}/profiles/**", "!$test"]
           deny:
             - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/reliability, desc: against the flow}
@@ -46,7 +46,7 @@ linters:
             - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         walk:
-          files: ["**/walk/**", "!$test"]
+          files: ["${base-path}/walk/**", "!$test"]
           deny:
             - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/reliability, desc: against the flow}
@@ -54,7 +54,7 @@ linters:
             - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         reliability:
-          files: ["**/reliability/**", "!$test"]
+          files: ["${base-path}/reliability/**", "!$test"]
           list-mode: lax
           allow: [github.com/sojourn/sojourn/walk/values]
           deny:
@@ -64,18 +64,18 @@ linters:
             - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         executor:
-          files: ["**/executor/**", "!$test"]
+          files: ["${base-path}/executor/**", "!$test"]
           deny:
             - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         export:
-          files: ["**/export/**", "!$test"]
+          files: ["${base-path}/export/**", "!$test"]
           deny:
             - {pkg: github.com/sojourn/sojourn/executor, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         internal:
-          files: ["**/internal/**", "!$test"]
+          files: ["${base-path}/internal/**", "!$test"]
           deny:
             - {pkg: github.com/sojourn/sojourn/profiles, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/walk, desc: against the flow}
@@ -84,7 +84,7 @@ linters:
             - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         graphviz:
-          files: ["!**/export/layout/**"]
+          files: ["!${base-path}/export/layout/**"]
           deny:
             - {pkg: github.com/goccy/go-graphviz, desc: it compiles WebAssembly at every start of a program that imports it}
   exclusions:

@@ -128,5 +128,6 @@ func (x *Explorer) meetsSecret() bool {
 			written = append(written, set.online.Source)
 		}
 	}
-	return strings.Contains(value.JSON(mask.Value(written)), Masked)
+	shown := value.JSON(mask.Value(written))
+	return strings.Contains(shown, Masked) || strings.Contains(shown, expression.Masked)
 }
