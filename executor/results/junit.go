@@ -21,6 +21,7 @@ type test struct {
 	Class  string `xml:"classname,attr"`
 	Status string `xml:"status,attr"`
 	Time   string `xml:"time,attr"`
+	Out    string `xml:"system-out"`
 	Parts  []struct {
 		XMLName xml.Name
 		Message string `xml:"message,attr"`
@@ -28,7 +29,8 @@ type test struct {
 		Stack   string `xml:"stackTrace"`
 	} `xml:",any"`
 
-	line int
+	line  int
+	again bool // pytest has run it before, and writes no word of what went wrong then
 }
 
 // AddJUnit takes the verdicts in JUnit XML, as UTF-8, for the sheets added so far. The error is [usage.Problems].
@@ -60,7 +62,7 @@ func (r *Results) AddJUnit(in io.Reader, name string) error {
 		} else {
 			for _, e := range byNumber[found[0]] {
 				o := t.outcome()
-				o.step = stepIn(stepNamed, t.Name+" "+o.message, e.Fitted)
+				o.step = cmp.Or(min(t.failingWhen(), len(e.Steps)), stepIn(stepNamed, t.Name+" "+o.message, e.Fitted))
 				e.worsen(o)
 			}
 		}
@@ -74,6 +76,7 @@ func (r *Results) AddJUnit(in io.Reader, name string) error {
 func readTests(in io.Reader) (tests []*test, err error) {
 	decoder := xml.NewDecoder(in)
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	var tried map[[2]string]bool // nil outside a suite of pytest's
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && len(tests) == 0 {
@@ -83,13 +86,20 @@ func readTests(in io.Reader) (tests []*test, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "testcase" {
+		if start, _ := token.(xml.StartElement); start.Name.Local == "testsuite" {
+			if tried = nil; slices.Contains(start.Attr, xml.Attr{Name: xml.Name{Local: "name"}, Value: "pytest"}) {
+				tried = map[[2]string]bool{}
+			}
+		} else if start.Name.Local == "testcase" {
 			t := new(test)
 			t.line, _ = decoder.InputPos()
 			if err := decoder.DecodeElement(t, &start); err != nil {
 				return nil, err
 			}
-			tests = append(tests, t)
+			if tests = append(tests, t); tried != nil {
+				key := [2]string{t.Class, t.Name}
+				t.again, tried[key] = tried[key], true
+			}
 		}
 	}
 }
@@ -126,6 +136,19 @@ func numbering(tests []*test) func(*test) []int {
 	}
 }
 
+// failingWhen returns the step that failed, if the output is Cucumber's list of a scenario's steps, or 0.
+func (t *test) failingWhen() (step int) {
+	for line := range strings.Lines(t.Out) {
+		if strings.HasPrefix(line, "When ") {
+			step++
+		}
+		if strings.HasSuffix(strings.TrimSpace(line), "..failed") {
+			return step
+		}
+	}
+	return 0
+}
+
 // outcome takes an error for the test's own trouble, as the adapters' protocol does, and a rerun for what it was.
 func (t *test) outcome() outcome {
 	o := outcome{verdict: reliability.Pass}
@@ -148,6 +171,9 @@ func (t *test) outcome() outcome {
 		case "error", "flakyError", "rerunError", "skipped":
 			o.worsen(outcome{verdict: reliability.Inconclusive, message: strings.TrimSuffix(kind+": "+message, ": "), output: body})
 		}
+	}
+	if t.again {
+		o.worsen(outcome{verdict: reliability.Inconclusive, message: "it passed only when pytest ran it again"})
 	}
 	o.message = cmp.Or(o.message, "the test failed, with no message")
 	if took, err := time.ParseDuration(t.Time + "s"); err == nil && took > 0 {

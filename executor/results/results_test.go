@@ -103,6 +103,8 @@ const pytest = `<testsuites><testsuite><testcase name="test_shop[0]" time="0.1"/
 func TestJUnitIsMatchedByTheNumberInTheName(t *testing.T) {
 	for xml, want := range map[string]string{
 		pytest: "p3 f2 i0 i0",
+		`<testsuite name="pytest"><testcase name="t[0]"/><testcase name="t[0]"/><testcase name="t[1]"/></testsuite>`:                                          "i0 p3",
+		"<testcase name='Case 0'><failure/><system-out>When a....passed\nThen B....failed\nWhen b....skipped</system-out></testcase>":                         "f1",
 		`<testsuite><testcase name="TestV2"><failure/></testcase><testcase name="TestV2/2"/><testcase name="TestV2/0"><failure/></testcase></testsuite>`:      "f3 i0 p3",
 		`<testsuite><testcase name="[1] case 0"><flakyFailure/></testcase><testcase name="Case 1"/><testcase name="http_2"><failure/></testcase></testsuite>`: "f3 p3",
 		`<testsuite><testcase classname="Case0Test" name="run"/><testcase name="case_1" status="notrun"/></testsuite>`:                                        "p3 i0",

@@ -8,14 +8,16 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/sojourn/sojourn/reliability"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk/stored"
 )
 
-// wordOf returns a cell without its letter case, its full stop, and the selector that makes a sign an emoji.
+// wordOf returns a cell without its letter case and width, its full stop, and the selector that makes a sign an emoji.
 func wordOf(cell string) string {
-	return strings.Join(strings.Fields(strings.NewReplacer("_", " ", "-", " ").Replace(strings.TrimRight(strings.ToLower(cell), ".!\uFE0E\uFE0F"))), " ")
+	return strings.Join(strings.Fields(strings.NewReplacer("_", " ", "-", " ").Replace(strings.TrimRight(strings.ToLower(width.Fold.String(cell)), ".!\uFE0E\uFE0F"))), " ")
 }
 
 // verdictOf knows no word that testers use both ways, as they do 0 and 1. No verdict means not run.
