@@ -54,7 +54,7 @@ linters:
             - {pkg: github.com/sojourn/sojourn/export, desc: against the flow}
             - {pkg: github.com/sojourn/sojourn/sojourntest, desc: against the flow}
         reliability:
-          files: ["${base-path}/reliability/**", "!$test"]
+          files: ["${base-path}/reliability/**", "!$test", "!${base-path}/reliability/reweigh/**"] # It draws inputs again.
           list-mode: lax
           allow: [github.com/sojourn/sojourn/walk/values]
           deny:

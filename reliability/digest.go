@@ -27,11 +27,11 @@ type digester struct {
 }
 
 func newDigester(o *usage.Outline) *digester {
-	return &digester{Outline: o, timed: Timed(o), mix: int32(len(o.Arcs) - len(mixOf(o))), seen: make([]int, len(o.Requirements))}
+	return &digester{Outline: o, timed: timed(o), mix: int32(len(o.Arcs) - len(mixOf(o))), seen: make([]int, len(o.Requirements))}
 }
 
-// Timed reports whether any arc says how long it takes.
-func Timed(o *usage.Outline) bool {
+// timed reports whether any arc says how long it takes.
+func timed(o *usage.Outline) bool {
 	return slices.ContainsFunc(o.Arcs, func(a usage.ArcInfo) bool { return a.Takes > 0 })
 }
 

@@ -14,6 +14,12 @@ import (
 // RunsFolder holds the folders of runs that were given none.
 const RunsFolder = "sojourn-runs"
 
+// IsRun reports whether a path names a run, by its folder or its record, and not a model.
+func IsRun(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || filepath.Ext(path) == filepath.Ext(RecordName)
+}
+
 // Create creates a record in a folder, or for "" in a new one under RunsFolder.
 // It never replaces a record.
 func Create(folder string) (*os.File, error) {

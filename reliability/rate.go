@@ -16,11 +16,7 @@ type Between struct {
 // uncertain, so a twentieth of the risk goes to the mean.
 func between(use moments, f *Figure) Between {
 	risk, t := 1-f.Confidence, f.Cases
-	mean := 0.0
-	for _, stake := range stakes() {
-		mean = max(mean, use.lower(t.Total, stake, risk/20))
-	}
-	b := Between{Lower: mean / f.Method.upper(t.Total, t.Total-t.Passed, 1-risk*19/20), Seen: use.sum}
+	b := Between{Lower: use.lower(t.Total, risk/20) / f.Method.upper(t.Total, t.Total-t.Passed, 1-risk*19/20), Seen: use.sum}
 	if t.Failed > 0 {
 		b.Estimate = new(use.sum / float64(t.Failed))
 	}
@@ -64,11 +60,17 @@ func stakes() [8]float64 { return [...]float64{0.9, 0.3, 0.1, 0.03, 0.01, 0.003,
 
 // lower bounds the mean of n amounts, of which those that were not added are 0.
 // It holds whenever a run stops, and however heavy their tail is.
-//
-// If the mean is 1/u or less, betting a stake λ on each amount leaves a wealth of
+func (m moments) lower(n int, risk float64) (mean float64) {
+	for _, stake := range stakes() {
+		mean = max(mean, m.lowerAt(stake, n, risk))
+	}
+	return mean
+}
+
+// lowerAt is one stake's bound. If the mean is 1/u or less, betting a share λ on each amount leaves a wealth of
 // ∏(1 + λξ), with ξ = xu − 1, that seldom grows large (Waudby-Smith and Ramdas).
 // Its log is at least λΣξ − ψΣξ² (Fan, Grama and Liu), a quadratic in u.
-func (m moments) lower(n int, stake, risk float64) float64 {
+func (m moments) lowerAt(stake float64, n int, risk float64) float64 {
 	psi, enough := -math.Log1p(-stake)-stake, math.Log(float64(len(stakes()))/risk)
 	a, b, c := psi*m.squares, (stake+2*psi)*m.sum, (stake+psi)*float64(n)+enough
 	if b*b < 4*a*c {

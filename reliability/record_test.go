@@ -53,7 +53,11 @@ func recordOf(t testing.TB, header reliability.Header, cases []reliability.Case)
 	}
 	w, err := reliability.NewWriter(&record, &header)
 	require.NoError(t, err)
-	ledger := reliability.NewLedger(&header, testmodel.Chain(t, header.Model))
+	chain, err := usage.Compile(header.Model, usage.Options{Profile: header.Profile})
+	if err != nil { // Some tests only name a profile.
+		chain = testmodel.Chain(t, header.Model)
+	}
+	ledger := reliability.NewLedger(&header, chain)
 	for _, c := range cases {
 		line, err := c.AppendLine(nil)
 		require.NoError(t, err)

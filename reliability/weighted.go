@@ -31,21 +31,35 @@ func (w *weights) add(ratio float64) {
 
 func (w *weights) lower(n int, risk float64) (mean float64) {
 	for i, stake := range stakes() {
-		mean = max(mean, w.cut[i].lower(n, stake, risk))
+		mean = max(mean, w.cut[i].lowerAt(stake, n, risk))
 	}
 	return mean
 }
 
 // Weigher sums cases with their likelihood ratios. The zero value is ready.
-type Weigher struct{ passed, failed weights }
+type Weigher struct {
+	// Most is a limit on every ratio, if one is known beforehand. It sharpens the lower bound.
+	Most           float64
+	passed, failed weights
+	spared         moments // Most, less the ratio if the case failed
+}
 
 // Add adds a case. An inconclusive one adds nothing, and so counts against the lower bound.
 func (w *Weigher) Add(v Verdict, ratio float64) {
 	if v == Pass {
 		w.passed.add(ratio)
+		w.spared.add(w.Most)
 	} else if v == Fail {
 		w.failed.add(ratio)
+		w.spared.add(max(w.Most-ratio, 0))
 	}
+}
+
+func (w *Weigher) lower(n int, risk float64) float64 {
+	if w.Most == 0 {
+		return w.passed.lower(n, risk)
+	}
+	return max(w.passed.lower(n, risk/2), 1-w.Most+w.spared.lower(n, risk/2))
 }
 
 // Figure returns what the cases of a report show under the other profile. The
@@ -55,7 +69,7 @@ func (w *Weigher) Figure(profile string, r *Report) *Reweighted {
 	// Lucky weights must not show more than so many flawless cases could.
 	flawless := 1 - r.Reliability.Method.upper(n, 0, confidence)
 	f := &Reweighted{Profile: profile, Confidence: confidence,
-		Lower: min(w.passed.lower(n, 1-confidence), flawless), Upper: max(1-w.failed.lower(n, 1-confidence), 1-flawless)}
+		Lower: min(w.lower(n, 1-confidence), flawless), Upper: max(1-w.failed.lower(n, 1-confidence), 1-flawless)}
 	if sum := w.passed.whole.sum + w.failed.whole.sum; sum*sum > 0 {
 		f.Estimate, f.Effective = new(w.passed.whole.sum/sum), sum*sum/(w.passed.whole.squares+w.failed.whole.squares)
 		f.Lower, f.Upper = min(f.Lower, *f.Estimate), max(f.Upper, *f.Estimate)

@@ -86,7 +86,7 @@ func (x *Explorer) PerCase() bool { return x.steering.perCase }
 // if a run record's copy of the model would give the same. Otherwise it returns c.
 func (c *Chain) UnfoldQuickly(nodes int) *Chain {
 	if c.Guarded() {
-		if u, err := c.unfold(context.Background(), nodes, true); err == nil && len(u.troubles) == 0 && !u.explorer.meetsSecret() {
+		if u, err := c.unfold(context.Background(), nodes, true); err == nil && len(u.troubles) == 0 && !u.explorer.MeetsSecret() {
 			return u.Chain
 		}
 	}
@@ -109,9 +109,9 @@ func (o *Outline) SecretInput(path string) bool {
 	})
 }
 
-// meetsSecret reports whether a secret that is written in the model, and so is
+// MeetsSecret reports whether a secret that is written in the model, and so is
 // masked in a run record, may steer a guard.
-func (x *Explorer) meetsSecret() bool {
+func (x *Explorer) MeetsSecret() bool {
 	mask := x.chain.Mask()
 	if mask == nil {
 		return false

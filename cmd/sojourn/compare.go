@@ -19,9 +19,14 @@ type compareFlags struct {
 func compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
-		Use:   "compare (MODEL MODEL | MODEL --profile A [--profile B])",
-		Short: "Show where two models or two profiles differ most",
-		Example: `  sojourn compare shop.yaml production.yaml
+		Use:   "compare (OLD-RUN NEW-RUN | MODEL MODEL | MODEL --profile A [--profile B])",
+		Short: "Say whether a build is worse than another, or where two models or profiles differ most",
+		Long: `Say whether a build is worse than another, or where two models or profiles differ most.
+
+For two runs, the exit status is 1 if the new build is shown to be worse, else 3
+if inconclusive cases could hide that, else 0.`,
+		Example: `  sojourn compare runs/v1 runs/v2
+  sojourn compare shop.yaml production.yaml
   sojourn compare shop.yaml --profile browsers --profile buyers.yaml
   sojourn compare shop.yaml may.yaml june.yaml`,
 		Args: oneModel,
@@ -33,6 +38,7 @@ func compareCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&f.profiles, "profile", nil, "a `PROFILE` for each side in turn; just one is compared with the weights on the arcs")
 	cmd.Flags().AddFlagSet(shared.Flags())
 	f.result.add(cmd)
+	alsoCompareRuns(cmd, &f.result)
 	return cmd
 }
 

@@ -59,6 +59,7 @@ func rootCommand() *cobra.Command {
 		runCommand(),
 		recordCommand(),
 		reportCommand(),
+		planCommand(),
 		drawCommand(),
 		learnCommand(),
 		fitCommand(),

@@ -29,8 +29,9 @@ func notes(cmd *cobra.Command) *text.Printer { return printerOn(cmd.ErrOrStderr(
 
 // resultFlags chooses between a result for people and one for programs.
 type resultFlags struct {
-	json   bool
-	format string // of a report
+	json    bool
+	format  string // of a report
+	details bool   // likewise
 }
 
 func (f *resultFlags) add(cmd *cobra.Command) {

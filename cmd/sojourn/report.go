@@ -14,12 +14,14 @@ func reportCommand() *cobra.Command {
 	var question reliability.Question
 	var result resultFlags
 	var output outputFlags
+	var evidence evidenceFlags
 	cmd := &cobra.Command{
 		Use:   "report FOLDER...",
 		Short: "Report on runs, from their records alone",
 		Example: `  sojourn report sojourn-runs/2027-01-02-150405 --target 0.99
   sojourn report monday tuesday -o both.html
-  sojourn report nightly -o junit.xml`,
+  sojourn report nightly -o junit.xml
+  sojourn report monday --details --classical --profile bargain-hunter`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -27,10 +29,16 @@ func reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return conclude(cmd, ledger.Report(question), result, output, paths)
+		report := ledger.Report(question)
+		if err := evidence.fill(cmd.Context(), ledger, report); err != nil {
+			return err
+		}
+		return conclude(cmd, report, result, output, paths)
 	}
 	cmd.Flags().Var((*probability)(&question.Target), "target", "decide whether the records show this reliability (default: the run's)")
 	cmd.Flags().Var((*probability)(&question.Confidence), "confidence", "the confidence of the bound (default: the run's)")
+	evidence.add(cmd)
+	cmd.Flags().BoolVar(&result.details, "details", false, "also print each requirement's and profile's figure, and the use between failures")
 	output.add(cmd, "also write the report to a `FILE`: .html, .json, .xml (JUnit) or .md")
 	result.addReportFormat(cmd)
 	result.add(cmd)
@@ -49,6 +57,9 @@ func conclude(cmd *cobra.Command, report *reliability.Report, result resultFlags
 	err := result.show(cmd, report, func(p *text.Printer) {
 		if p.Report(report); file.path != "" && writing == nil {
 			p.Line("report       %s", file.path)
+		}
+		if result.details {
+			p.Details(report)
 		}
 	})
 	if result.json && file.path != "" && writing == nil {

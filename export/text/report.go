@@ -61,9 +61,16 @@ func (p *Printer) Report(r *reliability.Report) {
 	} else {
 		p.figure(f)
 	}
+	if r.Bursts != nil && r.Bursts.Found {
+		p.styled(yellow, "             %s", Bursts(r.Bursts))
+	}
+	if line := Unexercised(r.Unexercised); line != "" {
+		p.Line("             %s", line)
+	}
 	if r.Decision != "" {
 		p.styled(outcome, "target       %s", Decision(r))
 	}
+	p.requested(r)
 	p.Line("coverage     %s", Coverage(r.Coverage.Coverage))
 	if line := DataCoverage(r.Coverage.Summary); line != "" {
 		p.Line("             %s", line)
@@ -75,11 +82,7 @@ func (p *Printer) Report(r *reliability.Report) {
 }
 
 func (p *Printer) figure(f *reliability.Figure) {
-	estimate := "no estimate, as no case was conclusive"
-	if f.Estimate != nil {
-		estimate = "estimate " + Reliability(*f.Estimate, math.Round)
-	}
-	p.Heading("reliability  %s; %s", Bound(f), estimate)
+	p.Heading("reliability  %s; %s", Bound(f), estimate(f.Estimate))
 	p.Line("             lower bound: %s", Method(f))
 	if f.Cases.Inconclusive > 0 && f.Estimate != nil {
 		p.Line("             inconclusive cases count against it; without them it would be %s", Reliability(f.LowerConclusive, math.Floor))
