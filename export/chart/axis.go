@@ -51,7 +51,7 @@ func (a Axis) fit(values []float64, near, far float64) ruler {
 			reach = max(reach, d)
 		}
 	}
-	const mostSteps, roundingError = 6, 1e-6
+	const mostSteps, roundingError = 5, 1e-6
 	step := 1.0
 	for i := 0; reach/step > mostSteps; i++ {
 		step *= [...]float64{2, 2.5, 2}[i%3]

@@ -29,8 +29,8 @@ type Point struct{ X, Y float64 }
 
 // The size of a chart, and the edges of its plot.
 const (
-	width, height            = 480, 260
-	left, right, top, bottom = 62, 456, 12, 218
+	width, height            = 340, 240
+	left, right, top, bottom = 62, 320, 12, 198
 )
 
 // SVG returns an svg element, in which all words are escaped.

@@ -27,8 +27,8 @@ func TestPointsLieWhereTheirScalesSay(t *testing.T) {
 	svg := chart.Chart{Title: `"><b>`, X: chart.Axis{Name: "<b>", Scale: chart.Powers}, Y: chart.Axis{Scale: chart.Nines}, Lines: []chart.Line{
 		{Points: []chart.Point{{X: 0, Y: 0.5}, {X: 1, Y: 0}, {X: 10, Y: 0.9}, {X: 50, Y: 1}, {X: 100, Y: 0.99}}},
 	}}.SVG()
-	// The plot goes from 62,218 to 456,12. Neither 0 cases nor a reliability of 1 has a place.
-	assert.Contains(t, svg, `d="M62.0 218.0L259.0 115.0L456.0 12.0"`)
+	// The plot goes from 62,198 to 320,12. Neither 0 cases nor a reliability of 1 has a place.
+	assert.Contains(t, svg, `d="M62.0 198.0L191.0 105.0L320.0 12.0"`)
 	assert.Equal(t, []string{"1", "10", "100", "0", "0.9", "0.99", "&lt;b&gt;"}, labels(svg))
 	assert.NotContains(t, svg, "<b>")
 }

@@ -92,7 +92,7 @@ func TestAReaderCanUseThePageInABrowser(t *testing.T) {
 	assert.Equal(t, []string{"2 times", "10 times", "not taken"}, texts(readings))
 
 	click("#failures-1 > button")
-	assert.Equal(t, []string{"1", "0.18", "0.18"}, each(arcs, "getComputedStyle(e).opacity"), "only knock is lit")
+	assert.Equal(t, []string{"1", "0.35", "0.35"}, each(arcs, "getComputedStyle(e).opacity"), "only knock is lit")
 	assert.Equal(t, []string{"failure 1", "", ""}, texts(readings))
 	asFailures := each(arcs+" path", "getComputedStyle(e).stroke")
 

@@ -52,7 +52,7 @@ func demonstrationPlot(r *reliability.Report) plot {
 		tally("failed or inconclusive", "inconclusive", func(t reliability.Tally) int { return t.Total - t.Passed })
 	}
 	if r.Target == 0 {
-		p.Note = "With --target, it has the lines at which that is shown or refuted."
+		p.Note = "With a target, it has the lines at which that is shown or refuted."
 		return p
 	}
 	accept := chart.Line{Name: "shown, on or below", Class: "pass", Steps: true}

@@ -18,6 +18,7 @@ import (
 	"github.com/sojourn/sojourn/export/page"
 	"github.com/sojourn/sojourn/reliability"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/markov"
 )
 
 func blank(context.Context, []byte) ([]byte, string, error) { return []byte("<svg></svg>"), "", nil }
@@ -82,7 +83,7 @@ func TestTheFirstSentenceSaysWhatWasShownAndWhatWasNot(t *testing.T) {
 	// 0.05^(1/59) is 0.950492, which must not be rounded up.
 	seen := words(render(t, reportOf(door(""), passes(59)...), blank))
 	assert.Contains(t, seen, "Under the profile “default”, door (build 1.4) has a reliability of at least 0.9504 with 95% confidence. "+
-		"Not covered: 2 of 3 arcs, 1 of 1 requirement.")
+		"Not covered: 2 of 3 arcs, 1 of 1 requirement. 66.7% of uses take an arc that no case took.")
 	assert.Contains(t, seen, "Out knock Out 0.333 30 0 Out kick In 0.333 30 0 Out enter In 0.333 30 59", "uncovered arcs come first, with 29.5 expected")
 	assert.Contains(t, seen, "Clopper and Pearson")
 	assert.NotContains(t, seen, "Ville")
@@ -106,6 +107,45 @@ func TestCasesThatDidNotPassAreShownStepByStep(t *testing.T) {
 		assert.Contains(t, words(source), want)
 	}
 	assert.Contains(t, source, `data-lights="a0 s0 start"`)
+}
+
+func TestAShrunkCaseComesFirstAndIsTheOneThatIsLit(t *testing.T) {
+	r := reportOf(door(""), append(passes(8), knocks(reliability.Fail, 2, "knock", "A"))...)
+	g := &r.Failures[0]
+	g.ShrunkPath, g.ShrunkProblem = reliability.Path{2}, &reliability.Problem{Step: 1, Do: "kick", Message: "ouch"}
+	g.Shrunk = []reliability.Exchange{{Do: "kick", Attachments: []reliability.Attachment{{Name: "shot", File: "//host/a#1.png"}}}}
+	g.Replay, g.Repeats = "sojourn replay run", &reliability.Repeats{Fails: reliability.Always, Runs: 3, Failed: 3}
+	source := render(t, r, blank)
+	assert.Contains(t, words(source), "Shrunk to 1 step Step In state Stimulus Input Reply 1 Out kick shot ouch "+
+		"Replay sojourn replay run Fails always: it failed in 3 of 3 repeats Case 8 as it ran, in 2 steps")
+	assert.Contains(t, source, `data-lights="a2 s0 s1 start"`)
+	assert.Contains(t, source, `href=".///host/a%231.png"`, "a link stays beside the page")
+}
+
+func TestTheTopNeverHidesAFailure(t *testing.T) {
+	r := reportOf(door(""), append(passes(8), knocks(reliability.Fail, 2, "knock", "A"))...)
+	r.Failures[0].Waived = "known"
+	assert.Contains(t, words(render(t, r, blank)), "Waived: known")
+	assert.NotContains(t, words(render(t, r, blank)), "Every case passed")
+	r.Target, r.Decision, r.Failures[0].Critical = 0.5, reliability.Shown, true
+	assert.Contains(t, words(render(t, r, blank)), "door Critical failure")
+}
+
+func TestAModelAloneHasAPageWithItsEstimatesMarked(t *testing.T) {
+	subject, err := markov.Prepare(door(""), "")
+	require.NoError(t, err)
+	a, err := subject.Analyze(t.Context(), markov.Options{})
+	require.NoError(t, err)
+	seen := func() string {
+		var out strings.Builder
+		require.NoError(t, page.Analysis(t.Context(), &out, subject, a, blank))
+		return words(out.String())
+	}
+	// Visits of Out are geometric with p = 2/3: their mean is 1/p, and their variance (1−p)/p².
+	assert.Contains(t, seen(), "door Exact Under the profile “default”, a use of door takes 1.5 steps on average.")
+	assert.Contains(t, seen(), "Out 1.5 0.75 0.6 1 1 In 1 0 0.4 1 1")
+	a.Length.Mean.Error, a.Caveat, a.Simulated = 0.25, "it is too large", 40
+	assert.Regexp(t, "door Partly estimated .* takes ~1.5 ±0.25 steps .* too large.* 40 simulated cases", seen())
 }
 
 func TestASentenceStandsInForAGraphThatFails(t *testing.T) {

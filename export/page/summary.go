@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sojourn/sojourn/export/text"
@@ -17,8 +18,10 @@ type summary struct {
 	// The sentence is Subject, Claim and then Gaps.
 	Subject, Claim, Gaps string
 	Decision             string
-	Caveats              []string
-	Tiles                []tile
+	// Other is a sentence on another profile, and Run says which run it was.
+	Other, Run string
+	Caveats    []string
+	Tiles      []tile
 }
 
 type tile struct{ Label, Value, Detail, Class string }
@@ -29,9 +32,19 @@ func summaryOf(r *reliability.Report) summary {
 		Subject: fmt.Sprintf("Under the profile “%s”, %s (build %s)", line(r.Profile, mostName), line(r.Model, mostName), line(cmp.Or(r.Build, "not named"), mostName)),
 		Claim:   "has no reliability figure, as no case was drawn from the profile",
 		Gaps:    gapsOf(r.Coverage.Coverage), Decision: text.Decision(r), Tiles: tilesOf(r),
+		Run: fmt.Sprintf("%s, seed %d", r.Started.Format("2 January 2006"), r.Seed),
 	}
 	if r.Reliability != nil {
 		s.Claim = "has a reliability of " + text.Bound(r.Reliability)
+	}
+	if unexercised := text.Unexercised(r.Unexercised); unexercised != "" {
+		s.Gaps += " " + sentenceCase(unexercised) + "."
+	}
+	if w := r.Reweighted; w != nil {
+		s.Other = fmt.Sprintf("Reweighted for the profile “%s”, these cases show %s.", line(w.Profile, mostName), text.Reweighted(w))
+		if w.Decision != "" {
+			s.Other += fmt.Sprintf(" Under it, the target of %v is %s.", r.Target, w.Decision)
+		}
 	}
 	const mostCaveats = 50
 	for _, caveat := range r.Caveats[:min(len(r.Caveats), mostCaveats)] {
@@ -48,12 +61,18 @@ func summaryOf(r *reliability.Report) summary {
 
 func verdictOf(r *reliability.Report) string {
 	switch {
+	case slices.ContainsFunc(r.Failures, func(g reliability.Group) bool { return g.Critical }):
+		return "Critical failure"
+	case r.Reweighted != nil && r.Reweighted.Decision != "":
+		return fmt.Sprintf("Target %s under “%s”", r.Reweighted.Decision, line(r.Reweighted.Profile, mostName))
 	case r.Decision != "":
 		return "Target " + string(r.Decision)
 	case r.Outcome() == reliability.Fail:
 		return "Failures found"
 	case r.Outcome() == reliability.Inconclusive:
 		return "Inconclusive"
+	case len(r.Failures) > 0:
+		return "Only waived failures"
 	}
 	return "Every case passed"
 }
@@ -101,19 +120,12 @@ func tilesOf(r *reliability.Report) (tiles []tile) {
 // method is how the figure was come by.
 type method struct {
 	Figure *reliability.Figure
-	Facts  []fact
-}
-
-type fact struct {
-	Label, Value string
-	Code         bool
+	Facts  facts
 }
 
 func methodOf(r *reliability.Report) method {
 	m := method{Figure: r.Reliability}
-	add := func(label, value string) {
-		m.Facts = append(m.Facts, fact{Label: label, Value: line(value, mostSentence)})
-	}
+	add := m.Facts.add
 	add("Run", text.Subject(r))
 	add("Started", r.Started.Format("2 January 2006, 15:04:05 -07:00"))
 	add("Stopped", stopOf(r.Stopped))
@@ -138,6 +150,8 @@ func stopOf(why reliability.Stop) string {
 		return "at the first failure"
 	case reliability.StopInconclusive:
 		return "as its cases kept being inconclusive"
+	case reliability.StopUnfinished:
+		return "before the suite's last cases were run"
 	case reliability.StopInterrupt:
 		return "by an interruption"
 	}

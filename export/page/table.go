@@ -55,6 +55,7 @@ func number(shown string, x float64) cell {
 	return cell{shown, fmt.Sprintf("%.10g", min(max(x, -1e300), 1e300))}
 }
 
+func unknown() cell               { return number("–", math.NaN()) }
 func probability(p float64) cell  { return number(graph.Probability(p), p) }
 func amount(n markov.Number) cell { return number(text.Figure(n), n.Value) }
 

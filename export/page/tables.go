@@ -93,7 +93,7 @@ func requirementTable(r *reliability.Report, expected *markov.Means) table {
 			}
 		}
 	}
-	heads := columns([]string{"Requirement", "Passes in cases", "Fails in cases"}, "Cases", "Failed", "Reliability, at least")
+	heads := columns([]string{"Requirement", "Passing cases", "Failing cases"}, partHeads()...)
 	t := visitTable(r, "requirement", r.Coverage.RequirementVisits, means, heads, func(i int32) []cell {
 		q := r.Requirements[i]
 		return append([]cell{name(q.Name), caseList(r, q.Passing), caseList(r, q.Failing)}, partCells(q.Part)...)
@@ -102,13 +102,18 @@ func requirementTable(r *reliability.Report, expected *markov.Means) table {
 	return t
 }
 
-// partCells returns the cases, the failures and the bound.
+func partHeads() []string { return []string{"Cases", "Failed", "Reliability, at least", "Estimate"} }
+
 func partCells(p reliability.Part) []cell {
 	f := p.Reliability
 	if f == nil {
-		return []cell{count(0), count(0), number("no figure", math.NaN())}
+		return []cell{count(0), count(0), unknown(), unknown()}
 	}
-	return []cell{count(f.Cases.Total), count(f.Cases.Failed), number(text.Reliability(f.Lower, math.Floor), f.Lower)}
+	estimate := unknown()
+	if f.Estimate != nil {
+		estimate = number(text.Reliability(*f.Estimate, math.Round), *f.Estimate)
+	}
+	return []cell{count(f.Cases.Total), count(f.Cases.Failed), number(text.Reliability(f.Lower, math.Floor), f.Lower), estimate}
 }
 
 func caseList(r *reliability.Report, cases []reliability.CaseRef) cell {
@@ -135,7 +140,7 @@ func branchTable(r *reliability.Report) table {
 		order, t.Note = order[:most], t.Note+". Only "+text.Count(most)+" are listed; the report as JSON has all"
 	}
 	for _, i := range order {
-		b, measured := r.Branches[i], number("", math.NaN())
+		b, measured := r.Branches[i], unknown()
 		if b.Measured != nil {
 			measured = probability(*b.Measured)
 		}

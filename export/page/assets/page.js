@@ -79,7 +79,7 @@ function makeLightable(figure, fit) {
     buttons.forEach(button => button.setAttribute("aria-pressed", button === chosen));
     canvas.classList.toggle("lighting", Boolean(chosen));
     unlight.hidden = !chosen;
-    unlight.textContent = chosen ? `Path of no. ${chosen.dataset.number}: clear` : "";
+    unlight.textContent = chosen ? `Path of no. ${chosen.dataset.group}: clear` : "";
   };
   for (const button of buttons) {
     button.hidden = false;
@@ -87,7 +87,8 @@ function makeLightable(figure, fit) {
       if (button.closest("#failures")) showView(figure, "failures");
       light(button);
       fit();
-      figure.scrollIntoView({ block: "center" });
+      const tall = figure.offsetHeight > innerHeight;
+      (tall && figure.querySelector(".edge.lit.failed") || figure).scrollIntoView({ block: "center" });
     });
   }
   unlight.addEventListener("click", () => light(null));
