@@ -78,7 +78,7 @@ func analysisSummary(a *markov.Analysis) summary {
 func elementTable(confidence float64, e *markov.Elements, longRun []float64, heads []column, cells func(int32) []cell) table {
 	t, visits := table{Columns: heads, Note: "The most visited come first"}, longRun
 	if e.Len() > 0 {
-		t.Columns, visits = append(t.Columns, columns(nil, "Visits", "Variance", "Occupancy", "Occurrence", "Cases for "+text.Percent(confidence))...), make([]float64, e.Len())
+		t.Columns, visits = append(t.Columns, columns(nil, "Visits", "Variance", "Occupancy", "Occurrence", "Cases for\u00a0"+text.Percent(confidence))...), make([]float64, e.Len())
 		for i := range visits {
 			visits[i] = e.Visits(i).Value
 		}
