@@ -68,6 +68,9 @@ func analysisSummary(a *markov.Analysis) summary {
 		s.Caveats = append(s.Caveats, "Not all is exact: "+line(a.Caveat, mostSentence)+".")
 	}
 	s.Caveats = append(s.Caveats, text.Precision(a)...)
+	for _, note := range o.Notes[:min(len(o.Notes), 5)] { // such as a mean length that was assumed
+		s.Caveats = append(s.Caveats, "Note: "+line(note.Message, mostSentence)+".")
+	}
 	if a.NoLongRun != "" {
 		s.Caveats = append(s.Caveats, "There is no long run to show: "+line(a.NoLongRun, mostSentence))
 	}

@@ -197,7 +197,14 @@ func TestThePageOfAnyRunIsUnder5MB(t *testing.T) {
 			}
 			cases = append(cases, c)
 		}
-		source := render(t, reportOf(m, cases...), blank)
+		r := reportOf(m, cases...)
+		for i := range r.Failures {
+			g := &r.Failures[i]
+			g.Shrunk, g.ShrunkPath, g.ShrunkProblem, g.Replay, g.Waived = g.Trace, g.Path, &g.Problem, long, long
+			g.Suspects = slices.Repeat([]reliability.Suspect{{Names: []string{long}}}, 9)
+		}
+		source := render(t, r, blank)
+		t.Log(len(source), "bytes")
 		const graphRoom = 800_000 // for a whole graph, and the paths in it
 		assert.Less(t, len(source), 5_000_000-graphRoom)
 		assert.True(t, strings.Contains(source, `<tr class="wrong"><td class="number">600<`), "the step that went wrong is kept")
