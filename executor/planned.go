@@ -24,6 +24,8 @@ type verdictTeller struct{ learner walk.Learner }
 func (verdictTeller) Judge(*Step, Reply) error { return nil }
 
 func (t verdictTeller) End(c *reliability.Case) error {
-	t.learner.End(c.Path, c.Verdict == reliability.Pass)
+	if c.Origin != replayed {
+		t.learner.End(c.Path, c.Verdict == reliability.Pass)
+	}
 	return nil
 }

@@ -43,6 +43,11 @@ type Config struct {
 	// The cases must depend on nothing but their numbers.
 	Resume  *reliability.Reopened
 	Options map[string]string // for the record's header
+	// Folder, if not "", gets the files that are attached to the cases whose steps are recorded.
+	Folder    string
+	Files     []string // for the record's header
+	Waivers   []reliability.Waiver
+	Shrinking Shrinking
 	// Progress, if not nil, is called several times a second.
 	Progress func(reliability.Tally)
 }
@@ -83,9 +88,12 @@ type run struct {
 	stopping atomic.Bool
 	ready    atomic.Bool // some reset has succeeded
 
+	attachments attachments
+
 	mutex        sync.Mutex // guards the rest
 	ledger       *reliability.Ledger
 	writer       *reliability.Writer
+	specimens    map[reliability.CaseID]specimen
 	inconclusive int // in a row
 	stop         reliability.Stop
 	err          error
@@ -102,8 +110,9 @@ func Run(ctx context.Context, config Config) (*reliability.Report, error) {
 	header := &reliability.Header{
 		Generator: walk.GeneratorVersion, Started: time.Now(), Name: g.Chain.Name, Profile: g.Chain.Profile,
 		Build: config.Build, Seed: g.Seed, MaxSteps: g.MaxSteps, Rule: config.Rule, Model: config.Model, Options: config.Options,
+		Waivers: config.Waivers, Files: config.Files,
 	}
-	r := &run{Config: config}
+	r := &run{Config: config, attachments: attachments{folder: config.Folder}}
 	if complete, err := r.open(header); complete != nil || err != nil {
 		return complete, err
 	}
@@ -152,7 +161,11 @@ func (r *run) finish(ctx context.Context) (*reliability.Report, error) {
 	if err := cmp.Or(r.err, r.writer.Finish(r.ledger)); err != nil {
 		return nil, err
 	}
-	return r.ledger.Report(reliability.Question{}), nil
+	report := r.ledger.Report(reliability.Question{})
+	if err := r.diagnose(ctx, report); err != nil {
+		return nil, err
+	}
+	return report, nil
 }
 
 // take returns the number of the next case, if there is to be one.
@@ -189,7 +202,7 @@ func (r *run) record(c *reliability.Case, line []byte, lost bool) {
 		r.haltLocked(reliability.StopUnknown, err)
 	case r.Rule.Target > 0 && r.ledger.Decided():
 		r.haltLocked(reliability.StopTarget, nil)
-	case r.Rule.FailFast && c.Verdict == reliability.Fail:
+	case r.Rule.FailFast && c.Verdict == reliability.Fail && !r.ledger.Waived(c.Problem):
 		r.haltLocked(reliability.StopFailure, nil)
 	case r.inconclusive >= inconclusiveLimit && c.Number+1 != r.Rule.Cases:
 		r.haltLocked(reliability.StopInconclusive, nil)

@@ -12,6 +12,7 @@ import (
 	"github.com/sojourn/sojourn/internal/value"
 	"github.com/sojourn/sojourn/reliability"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/walk"
 )
 
 // Start is how a case begins.
@@ -79,6 +80,19 @@ type Foreseer interface {
 	Foresee() iter.Seq[Step]
 }
 
+// Replayer is a [Source] whose cases can be run again, and so be shrunk.
+type Replayer interface {
+	// Script returns the choices of the case so far.
+	Script() walk.Script
+	// Play begins a case that follows a script, or if that is nil the random case with this number.
+	Play(number int, script walk.Script) Start
+}
+
+// Mender is a [Replayer] that knows routes through its model, as [walk.Generator.Mend] does.
+type Mender interface {
+	Mend(number int, wanted walk.Script, steps int) iter.Seq[walk.Script]
+}
+
 // Oracle judges one worker's cases.
 type Oracle interface {
 	// Judge is called after the source has taken a step's reply.
@@ -89,7 +103,7 @@ type Oracle interface {
 
 // System is the system under test. An error from Step fails the case, as a
 // panic or a time-out does, and one from Reset makes it inconclusive; an
-// [*Error] can say more. What Step returns is the model's out.
+// [*Error] can say more. What Step returns is the model's out, or an [Attached].
 //
 // The context ends when the system is given up, at a time-out or an interrupt.
 // If it is an [io.Closer], it is closed after its last case.

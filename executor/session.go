@@ -29,18 +29,14 @@ func (s *session) serve() {
 		}
 	}()
 	for !s.broken && s.run.Err() == nil {
-		number, more := s.take()
-		var start Start
-		if more {
-			start, more = s.source.Begin(number)
-		}
+		start, more := s.begin()
 		if s.exhausted = !more; s.exhausted {
 			return
 		} else if s.Resume != nil && s.Resume.Has(start.Origin, start.Case) {
 			continue
 		}
 		s.current = reliability.Case{Number: start.Case, Origin: start.Origin, Verdict: reliability.Pass}
-		s.inFlight, s.began, s.trace, s.unanswered = true, time.Now(), s.trace[:0], false
+		s.inFlight, s.began, s.trace, s.files, s.unanswered = true, time.Now(), s.trace[:0], nil, false
 		if s.runCase(start); s.run.Err() != nil {
 			return // A case that is cut short by an interrupt says nothing.
 		}
@@ -77,7 +73,7 @@ func (s *session) reset(start Start) error {
 		if err != nil {
 			return err
 		}
-		s.system = system
+		s.system, s.history = system, history{}
 		_, s.edited = system.(Editor)
 	}
 	return s.system.Reset(s.life, start)
@@ -118,6 +114,10 @@ func (s *session) takeStep() bool {
 		}
 		return err
 	})
+	if attached, ok := reply.Out.(Attached); ok {
+		reply.Out = attached.Out
+		s.hold(attached.Files)
+	}
 	out, err := value.Plain(reply.Out) // A copy: a Go value may change what it returned.
 	if reply.Out, s.trace[len(s.trace)-1].Out.Data = out, out; !answered {
 		return false

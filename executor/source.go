@@ -41,6 +41,17 @@ func (s *walkSource) Begin(number int) (Start, bool) {
 	return Start{Case: number, Seed: walk.SystemSeed(s.Seed, number), Origin: s.origin}, s.Walker.Begin(number)
 }
 
+func (s *walkSource) Script() walk.Script { return s.Tape.Script() }
+
+func (s *walkSource) Play(number int, script walk.Script) Start {
+	s.Guide, s.origin = nil, replayed
+	start, _ := s.Begin(number)
+	if script != nil {
+		s.Walker.Play(number, script)
+	}
+	return start
+}
+
 func (s *walkSource) Next(step *Step) (more bool, err error) {
 	more, err = next(s.Walker, step)
 	if s.arc = step.Arc; more && s.watcher != nil {
@@ -74,7 +85,7 @@ func (s *walkSource) Path(failed bool) []int32 {
 
 func (s *walkSource) Foresee() iter.Seq[Step] {
 	rehearser, rehearses := s.Guide.(walk.Rehearser)
-	if !s.Chain.Blind() || s.Guide != nil && !rehearses {
+	if !s.Chain.Blind() || s.Tape.Playing() || s.Guide != nil && !rehearses {
 		return nil
 	}
 	if s.scout == nil {

@@ -62,7 +62,7 @@ type storedEnd struct{ source *storedSource }
 func (storedEnd) Judge(*Step, Reply) error { return nil }
 
 func (e storedEnd) End(c *reliability.Case) error {
-	if c.Verdict != reliability.Pass {
+	if c.Verdict != reliability.Pass || c.Origin == replayed {
 		return nil
 	}
 	return e.source.guide.End(c.Path)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sojourn/sojourn/reliability"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/walk"
 )
 
 // worker runs cases one after another, against one system at a time.
@@ -16,11 +17,17 @@ type worker struct {
 	*run
 	number    int
 	source    Source
+	replayer  Replayer // the source, if it is one
 	oracles   []Oracle
 	mask      *usage.Mask
 	timed     bool
 	edited    bool // its systems are editors
 	exhausted bool // there are no more cases
+	history   history
+
+	// Where its cases come from and go to: the run, or a bench.
+	begin   func() (Start, bool)
+	deliver func(*reliability.Case)
 
 	// The case in flight.
 	inFlight   bool
@@ -31,7 +38,9 @@ type worker struct {
 	unanswered bool // its last step failed with no reply
 	lost       bool // it could not be run at all
 	trace      []reliability.Exchange
-	line       []byte
+	files      []heldFile
+	script     walk.Script // nil if chance made it
+	line, tape []byte
 }
 
 // phase is which call into the system a case is at.
@@ -47,7 +56,16 @@ const (
 func newWorker(r *run, number int) *worker {
 	w := &worker{run: r, number: number, mask: r.Generator.Chain.Mask(), timed: r.Generator.Chain.ReadsElapsed()}
 	w.source, w.oracles = r.Cases(r.Generator)
+	w.replayer, _ = w.source.(Replayer)
+	w.begin, w.deliver = w.beginNext, w.recordCase
 	return w
+}
+
+func (w *worker) beginNext() (Start, bool) {
+	if number, more := w.take(); more {
+		return w.source.Begin(number)
+	}
+	return Start{}, false
 }
 
 // work goes from one system to the next until the cases are done. Each has a
@@ -153,12 +171,25 @@ func (w *worker) finishCase(system System) {
 	if c.Problem != nil {
 		c.Problem.Message = shorten(c.Problem.Message)
 	}
+	if w.script = nil; w.replayer != nil && c.Origin != reliability.Random {
+		if w.script = w.replayer.Script(); edits || !w.edited {
+			w.tape = w.script.Append(w.tape[:0], w.mask)
+			c.Tape = w.tape
+		}
+	}
+	w.deliver(c)
+}
+
+func (w *worker) recordCase(c *reliability.Case) {
+	w.attachments.save(c.Trace, w.files)
 	var err error
 	if w.line, err = c.AppendLine(w.line[:0]); err != nil {
 		w.halt(reliability.StopUnknown, err)
 		return
 	}
-	w.record(c, w.line, w.lost)
+	if w.record(c, w.line, w.lost); w.Shrinking.Time > 0 && w.replayer != nil && !w.lost {
+		w.remember(c)
+	}
 }
 
 func (w *worker) hideSecrets() {
@@ -169,6 +200,9 @@ func (w *worker) hideSecrets() {
 	for i := range w.current.Trace {
 		e := &w.current.Trace[i]
 		e.Input.Data, e.Out.Data = w.mask.Value(e.Input.Data), w.mask.Value(e.Out.Data)
+	}
+	for i := 0; i < len(w.files) && w.current.Trace != nil; i++ {
+		w.files[i].hide(w.mask)
 	}
 	if p := w.current.Problem; p != nil {
 		p.Check, p.Message, p.Hint, p.Output = w.mask.Text(p.Check), w.mask.Text(p.Message), w.mask.Text(p.Hint), w.mask.Text(p.Output)

@@ -1,7 +1,7 @@
 package reliability
 
 import (
-	"time"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -65,7 +65,22 @@ type Diagnosed struct {
 	Diagnosis
 	Tape  jsontext.Value `json:"tape,omitzero"` // of the shrunk case
 	Steps int            `json:"steps"`         // that it took to find all this
-	Took  time.Duration  `json:"duration_ns"`
+}
+
+// ID returns what names the case.
+func (c *Case) ID() CaseID { return CaseID{c.Number, c.Origin} }
+
+func (g *groups) diagnose(seed uint64, d *Diagnosed) {
+	if g.diagnoses == nil {
+		g.diagnoses = map[CaseRef]*Diagnosed{}
+	}
+	g.diagnoses[CaseRef{d.Number, d.Origin, seed}] = d
+}
+
+// fits reports whether a diagnosis that was read is whole, and of this model.
+func (d *Diagnosed) fits(arcs int) bool {
+	return (d.Repeats == nil || d.Repeats.Runs > 0 && len(d.Repeats.PassK) == d.Repeats.Runs) &&
+		(d.Shrunk == nil || d.ShrunkProblem != nil) && !slices.ContainsFunc(d.ShrunkPath, func(arc int32) bool { return int(arc) >= arcs })
 }
 
 // Attachment is a file that the system gave with a reply.

@@ -66,6 +66,7 @@ func NewLedger(header *Header, chain *usage.Chain) *Ledger {
 	l.digester, l.takers = newDigester(chain.Outline), make(takers, len(chain.Arcs))
 	l.sums, l.traces = newSums(chain.Outline), make([]Trace, len(chain.Requirements))
 	l.branchedApart = map[int32]int{}
+	l.failures.waivers = header.Waivers
 	l.begin(header)
 	return l
 }
@@ -94,6 +95,8 @@ func (l *Ledger) Add(c *Case) {
 		s.settle(0)
 	}
 	switch c.Verdict {
+	case Pass:
+		l.failures.passing.add(c.Path, passingSample)
 	case Fail:
 		l.failures.add(c, l.run.seed, fresh)
 	case Inconclusive:

@@ -21,9 +21,15 @@ const cutOff = "The record's last line was cut off; every case before it is here
 
 // Open reads records into one ledger. A path is a record or its run's folder.
 // Several pool only if they have one model and profile, and one build's label.
-func Open(paths ...string) (l *Ledger, err error) {
+func Open(paths ...string) (*Ledger, error) { return OpenWaiving(nil, paths...) }
+
+// OpenWaiving is [Open] with other waivers than the first record's, unless they are nil.
+func OpenWaiving(waivers []Waiver, paths ...string) (l *Ledger, err error) {
 	for _, path := range paths {
 		err := withRecord(path, func(r *recordReader) error {
+			if waivers != nil {
+				r.header.Waivers = waivers
+			}
 			l, err = r.into(l, len(paths) > 1)
 			return err
 		})
@@ -58,9 +64,10 @@ type entry struct {
 	Case
 	footer
 	resumption
+	Diagnosed *Diagnosed `json:"diagnosis"`
 }
 
-func (e *entry) isCase() bool { return e.Stop == "" && e.Resumed.IsZero() }
+func (e *entry) isCase() bool { return e.Stop == "" && e.Resumed.IsZero() && e.Diagnosed == nil }
 
 func withRecord(path string, read func(*recordReader) error) error {
 	path = recordIn(path)
@@ -103,6 +110,8 @@ func (r *recordReader) into(l *Ledger, pooled bool) (_ *Ledger, err error) {
 	err = r.each(l, func(e *entry) error {
 		if e.isCase() {
 			l.Add(&e.Case)
+		} else if e.Diagnosed != nil {
+			l.failures.diagnose(l.run.seed, e.Diagnosed)
 		} else if !e.Resumed.IsZero() {
 			l.resume(e.resumption)
 		} else {
@@ -133,7 +142,7 @@ func (r *recordReader) each(l *Ledger, visit func(*entry) error) error {
 				break
 			}
 		}
-		if e.isCase() && !l.fits(&e.Case) {
+		if e.isCase() && !l.fits(&e.Case) || e.Diagnosed != nil && !e.Diagnosed.fits(len(l.chain.Arcs)) {
 			return fmt.Errorf("%s:%d: the record is damaged: this line is no case of its model", r.name, number)
 		} else if err := visit(&e); err != nil {
 			return err

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/sojourn/sojourn/usage"
 )
 
@@ -34,6 +36,10 @@ type Header struct {
 	Options map[string]string `json:"options,omitempty"`
 	// Results names the files that gave the verdicts, if the cases were run by hand or elsewhere.
 	Results []string `json:"results,omitempty"`
+
+	Waivers []Waiver `json:"waivers,omitempty"`
+	// Files is where the model was, if it has secrets: a replay needs them unmasked.
+	Files []string `json:"files,omitempty"`
 
 	Model *usage.Model `json:"model"`
 }
@@ -118,6 +124,8 @@ type Details struct {
 	Marks   []string   `json:"marks,omitempty"`
 	Problem *Problem   `json:"problem,omitempty"`
 	Trace   []Exchange `json:"trace,omitempty"`
+	// Tape is the choices of a case that the seed alone does not give.
+	Tape jsontext.Value `json:"tape,omitzero"`
 }
 
 // Problem is why a case did not pass.

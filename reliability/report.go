@@ -40,6 +40,8 @@ type Report struct {
 	Troubles []Group  `json:"troubles,omitempty"` // why cases were inconclusive
 
 	Chain *usage.Chain `json:"-"`
+	// System is the flags that name it in a command. They may hold secrets, so they go into no file.
+	System string `json:"-"`
 }
 
 // Coverage is what the cases of every origin exercised.
@@ -64,7 +66,7 @@ func (l *Ledger) Report(q Question) *Report {
 	r := &Report{
 		Model: h.Name, Profile: h.Profile, Build: h.Build, Seed: h.Seed, Started: h.Started, Stopped: l.stop, Chain: l.chain,
 		Steps: l.steps, Apart: map[Origin]Tally{}, Target: cmp.Or(q.Target, h.Rule.Target),
-		Failures: l.failures.sorted(), Troubles: l.troubles.sorted(),
+		Failures: l.failures.sorted(l.chain.Outline), Troubles: l.troubles.sorted(l.chain.Outline),
 	}
 	var counted, random Tally
 	for _, run := range l.runs {
@@ -107,7 +109,7 @@ func (l *Ledger) method(counted Tally) Method {
 }
 
 func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
-	caveats := slices.Clone(l.caveats)
+	caveats := append(l.failures.caveats(), l.caveats...)
 	say := func(when bool, format string, args ...any) {
 		if when {
 			caveats = append(caveats, fmt.Sprintf(format, args...))
@@ -143,17 +145,20 @@ func (l *Ledger) coverage() Coverage {
 
 // Outcome is a report in one word, as a command's exit status has it. With a
 // target, the decision alone counts: that under another profile, if one was asked about.
+// A critical failure fails it in any case.
 func (r *Report) Outcome() Verdict {
 	decision := r.Decision
 	if r.Reweighted != nil {
 		decision = r.Reweighted.Decision
 	}
-	switch {
+	switch critical, unwaived := r.gate(); {
+	case critical:
+		return Fail
 	case decision == Shown:
 		return Pass
 	case decision == Undecided && r.Cases.Inconclusive > 0:
 		return Inconclusive
-	case decision != "" || r.Cases.Failed > 0 || len(r.Failures) > 0:
+	case decision != "" || unwaived:
 		return Fail
 	case r.Cases.Inconclusive > 0 || r.Cases.Total == 0:
 		return Inconclusive

@@ -91,7 +91,7 @@ func (r *Reopened) Check(now *Header) error {
 func (r *Reopened) Complete(cases, extra int) *Report {
 	l := r.ledger
 	if l.Decided() || l.stop == StopFailure || l.stop == StopDuration || l.stop == StopCases && cases == r.Rule.Cases ||
-		r.Rule.FailFast && l.Cases().Failed > 0 || cases > 0 && l.Cases().Total >= cases+extra {
+		r.Rule.FailFast && l.failures.anyUnwaived() || cases > 0 && l.Cases().Total >= cases+extra {
 		return l.Report(Question{})
 	}
 	return nil

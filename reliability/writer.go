@@ -46,10 +46,15 @@ func (c *Case) AppendLine(dst []byte) ([]byte, error) {
 	dst = strconv.AppendInt(append(dst, `","duration_ns":`...), int64(c.Duration), 10)
 	dst = strconv.AppendInt(append(dst, `,"steps":`...), int64(c.Steps), 10)
 	dst = c.Path.appendJSON(append(dst, `,"path":`...))
+	if len(c.Tape) > 0 {
+		dst = append(append(dst, `,"tape":`...), c.Tape...)
+	}
 	if c.Weight == 0 && len(c.Marks) == 0 && c.Problem == nil && len(c.Trace) == 0 {
 		return append(dst, "}\n"...), nil
 	}
-	details, err := json.Marshal(&c.Details, value.Lenient)
+	rest := c.Details
+	rest.Tape = nil
+	details, err := json.Marshal(&rest, value.Lenient)
 	if err != nil {
 		return nil, fmt.Errorf("cannot record case %d: %w", c.Number, err)
 	}
@@ -81,7 +86,16 @@ func (w *Writer) Flush() error {
 
 // Finish writes the footer for a ledger that has stopped.
 func (w *Writer) Finish(l *Ledger) error {
-	line, err := json.Marshal(footer{Stop: l.stop, Finished: l.run.random().frontier})
+	return w.writeLine(footer{Stop: l.stop, Finished: l.run.random().frontier})
+}
+
+// Diagnosis writes a case's diagnosis. They follow the footer, so that the run is whole even if they are cut short.
+func (w *Writer) Diagnosis(d *Diagnosed) error {
+	return w.writeLine(map[string]*Diagnosed{"diagnosis": d})
+}
+
+func (w *Writer) writeLine(entry any) error {
+	line, err := json.Marshal(entry, value.Lenient)
 	if err != nil {
 		return err
 	}

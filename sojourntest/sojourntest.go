@@ -32,7 +32,7 @@ type Options struct {
 type Step func(executor.Step) (out any, err error)
 
 // Run runs random cases of the model in a file, and fails the test unless they
-// pass. It calls begin at the start of each case, for a fresh system.
+// pass, showing each failure shrunk. It calls begin at the start of each case, for a fresh system.
 func Run(t testing.TB, modelFile string, options Options, begin func() Step) *reliability.Report {
 	t.Helper()
 	model, err := format.Load(modelFile, format.Options{})
@@ -47,8 +47,9 @@ func Run(t testing.TB, modelFile string, options Options, begin func() Step) *re
 	if err == nil {
 		report, err = executor.Run(t.Context(), executor.Config{
 			Model: model, Generator: walk.New(chain, walk.Options{Seed: options.Seed}), Workers: options.Workers,
-			Rule:   reliability.Rule{Cases: options.Cases, Target: options.Target},
-			Launch: func(context.Context, int) (executor.System, error) { return &fresh{begin: begin}, nil },
+			Rule:      reliability.Rule{Cases: options.Cases, Target: options.Target},
+			Shrinking: executor.Shrinking{Time: executor.DefaultShrinkTime},
+			Launch:    func(context.Context, int) (executor.System, error) { return &fresh{begin: begin}, nil },
 		})
 	}
 	if err != nil {

@@ -37,7 +37,7 @@ func TestAFailureShowsItsStepsAndHowToRepeatIt(t *testing.T) {
 	t.Setenv(sojourntest.SeedVariable, "42")
 	r := &recorder{TB: t}
 	sojourntest.Run(r, "../examples/stack/stack.yaml", sojourntest.Options{Cases: 20}, queue)
-	assert.Regexp(t, `(?s)expected out == last\(old.items\), but out = \d+, old.items = \[.*push \{"value":.*SOJOURN_SEED=42`, r.failure)
+	assert.Regexp(t, `(?s)shrunk to 3 steps.*expected out == last\(old.items\), but out = \d+, old.items = \[.*push \{"value":.*SOJOURN_SEED=42`, r.failure)
 }
 
 func TestAMissingModelFailsTheTest(t *testing.T) {

@@ -40,6 +40,12 @@ func (m *Model) secretLiterals() *Mask {
 	return s.mask
 }
 
+// HoldsSecrets reports whether secrets are written in the model, so that a record's copy is not enough to run it.
+func (m *Model) HoldsSecrets() bool {
+	mask := m.secretLiterals()
+	return mask != nil && len(mask.recent) > 0
+}
+
 type literalSearch struct {
 	*Model
 	mask     *Mask

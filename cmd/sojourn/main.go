@@ -60,6 +60,7 @@ func rootCommand() *cobra.Command {
 		recordCommand(),
 		reportCommand(),
 		planCommand(),
+		replayCommand(),
 		drawCommand(),
 		learnCommand(),
 		fitCommand(),

@@ -15,6 +15,7 @@ func reportCommand() *cobra.Command {
 	var result resultFlags
 	var output outputFlags
 	var evidence evidenceFlags
+	var waivers []reliability.Waiver
 	cmd := &cobra.Command{
 		Use:   "report FOLDER...",
 		Short: "Report on runs, from their records alone",
@@ -25,7 +26,7 @@ func reportCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		ledger, err := reliability.Open(paths...)
+		ledger, err := reliability.OpenWaiving(waivers, paths...)
 		if err != nil {
 			return err
 		}
@@ -33,6 +34,7 @@ func reportCommand() *cobra.Command {
 		if err := evidence.fill(cmd.Context(), ledger, report); err != nil {
 			return err
 		}
+		addReplays(report, paths)
 		return conclude(cmd, report, result, output, paths)
 	}
 	cmd.Flags().Var((*probability)(&question.Target), "target", "decide whether the records show this reliability (default: the run's)")
@@ -41,6 +43,7 @@ func reportCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&result.details, "details", false, "also print each requirement's and profile's figure, and the use between failures")
 	output.add(cmd, "also write the report to a `FILE`: .html, .json, .xml (JUnit) or .md")
 	result.addReportFormat(cmd)
+	cmd.Flags().Var(waiverFile{&waivers}, "waive", "the known failures in this YAML file do not set the exit status (default: the run's)")
 	result.add(cmd)
 	return cmd
 }

@@ -36,7 +36,8 @@ func runCommand() *cobra.Command {
 
 The exit status is 1 if a case failed, else 3 if one was inconclusive, else 0.
 With --target it is 0 if the target is shown, 3 if it is undecided and some
-cases were inconclusive, and else 1.`,
+cases were inconclusive, and else 1. A waived failure does not set it; a
+critical one always makes it 1.`,
 		Example: `  sojourn run shop.yaml --cases 2000 -- python3 adapter.py
   sojourn run shop.yaml --strategy cover -- python3 adapter.py
   sojourn run shop.yaml --target 0.999 --workers 4 --url http://localhost:8080/
@@ -59,6 +60,7 @@ cases were inconclusive, and else 1.`,
 	addRecordFlags(flags, &f.config.Build, &f.out)
 	flags.StringVar(&f.keep, "keep", "failures", "the cases whose inputs and replies are recorded: `failures|all`")
 	f.addResume(flags)
+	f.addFailures(flags)
 	return cmd
 }
 
@@ -83,6 +85,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	progress := newProgress(cmd, f.config.Rule)
 	f.config.Record, f.config.Progress = record, progress.show
+	if err := f.prepareFailures(cmd, paths, filepath.Dir(record.Name()), progress); err != nil {
+		return errors.Join(err, record.Close())
+	}
 	report, err := executor.Run(cmd.Context(), f.config)
 	progress.clear()
 	printRemarks(cmd, f.suite)
@@ -90,6 +95,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, record.Close()); err != nil {
 		return err
 	}
+	f.addReplays(cmd, args, report)
 	return conclude(cmd, report, f.result, pageBeside(record), paths)
 }
 

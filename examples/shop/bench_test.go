@@ -14,10 +14,13 @@ import (
 )
 
 // inProcess is the shop as a Go value, so that what is timed is Sojourn.
-type inProcess struct{ shop *shop }
+type inProcess struct {
+	shop   *shop
+	faulty bool
+}
 
 func (p *inProcess) Reset(context.Context, executor.Start) error {
-	p.shop = newShop(false)
+	p.shop = newShop(p.faulty)
 	return nil
 }
 

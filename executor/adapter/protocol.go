@@ -95,6 +95,9 @@ func (c *client) Step(ctx context.Context, step executor.Step) (any, error) {
 		request = c.request
 	}
 	r, err := c.ask(ctx, request)
+	if said(r.attach) {
+		return executor.Attached{Out: r.out, Files: files(r.attach, c.worker < 0)}, err
+	}
 	return r.out, err
 }
 

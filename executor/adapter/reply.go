@@ -15,6 +15,7 @@ type reply struct {
 	id, out, fail, trouble any
 	end, pipeline          any // in the answer to hello
 	op                     any // only in a request
+	attach                 any
 }
 
 func (r *reply) field(quotedKey []byte) *any {
@@ -29,6 +30,8 @@ func (r *reply) field(quotedKey []byte) *any {
 		return &r.trouble
 	case `"op"`:
 		return &r.op
+	case `"attach"`:
+		return &r.attach
 	case `"end"`:
 		return &r.end
 	case `"pipeline"`:

@@ -51,8 +51,8 @@ func Decision(r *reliability.Report) string {
 
 // Report writes a run's failures, and then its summary, where the eye ends.
 func (p *Printer) Report(r *reliability.Report) {
-	p.groups(red, "failed", r.Failures)
-	p.groups(yellow, "inconclusive", r.Troubles)
+	p.groups(red, "failed", r.Failures, r.System)
+	p.groups(yellow, "inconclusive", r.Troubles, "")
 	outcome := map[reliability.Verdict]style{reliability.Pass: green, reliability.Inconclusive: yellow, reliability.Fail: red}[r.Outcome()]
 	p.Heading("%s", Subject(r))
 	p.styled(outcome, "cases        %s (%s)", Verdicts(r.Cases), Counted(r.Steps, "step"))
@@ -110,37 +110,6 @@ func (p *Printer) uncovered(r *reliability.Report) {
 	}
 	list("arcs not taken", r.Coverage.ArcVisits, func(i int) string { return r.Chain.Describe(int32(i)) })
 	list("requirements not covered", r.Coverage.RequirementVisits, func(i int) string { return r.Chain.Requirements[i] })
-}
-
-func (p *Printer) groups(s style, verdict string, groups []reliability.Group) {
-	const mostGroups, mostSteps, mostOutput = 5, 8, 12
-	for _, g := range groups[:min(len(groups), mostGroups)] {
-		where := "before its first step"
-		if g.Step > 0 {
-			where = strings.TrimSuffix(fmt.Sprintf("at step %d, %s", g.Step, g.Do), ", ")
-		}
-		p.styled(s, "%s %s; the first is case %d, %s:", Counted(g.Count, "case"), verdict, g.Case, where)
-		p.Lines("  ", g.Message)
-		if g.Hint != "" {
-			p.Line("  hint: %s", g.Hint)
-		}
-		first := max(len(g.Trace)-mostSteps, 0)
-		if first > 0 {
-			p.Line("    (%s before these)", Counted(first, "step"))
-		}
-		for i, exchange := range g.Trace[first:] {
-			p.Line("    %d. %s", first+i+1, Exchange(exchange, 100))
-		}
-		output := strings.SplitAfter(strings.TrimRight(g.Output, "\n"), "\n")
-		for _, line := range output[max(len(output)-mostOutput, 0):] {
-			p.Lines("  | ", Clip(line, 200))
-		}
-		p.Line("")
-	}
-	if len(groups) > mostGroups {
-		p.Line("Cases %s in %s; the report has them all.", verdict, Counted(len(groups)-mostGroups, "other way"))
-		p.Line("")
-	}
 }
 
 // Exchange returns a step in a line, with its input and reply each clipped.
