@@ -8,7 +8,7 @@ import (
 // Change is whether one build is worse than another.
 type Change string
 
-// The changes. With Unclear, the new build's inconclusive cases decide, or there is nothing to compare.
+// The changes. With Unclear, inconclusive cases could hide a worse build.
 const (
 	Worse   Change = "worse"
 	Better  Change = "better"
@@ -45,11 +45,11 @@ type Pairs struct {
 	Inconclusive []int `json:"inconclusive"` // passed, and now are
 }
 
-// Compare says whether the second of two ledgers, each of one record, shows a worse build than the first.
+// Compare says whether the second of two ledgers, each read from one record, shows a worse build than the first.
 func Compare(before, after *Ledger, confidence float64) (*Comparison, error) {
 	c := &Comparison{Confidence: confidence, Old: before.side(), New: after.side(), Change: NoSign}
-	if len(before.runs) > 1 || len(after.runs) > 1 {
-		return nil, errors.New("runs of several seeds cannot be compared as one")
+	if len(before.runs) > 1 || len(after.runs) > 1 || before.run.random().verdicts == nil || after.run.random().verdicts == nil {
+		return nil, errors.New("each side of a comparison must be read from one run's record")
 	} else if c.Old.Cases.Total == 0 || c.New.Cases.Total == 0 {
 		return nil, errors.New("only runs with cases drawn from the profile can be compared")
 	}
@@ -59,7 +59,7 @@ func Compare(before, after *Ledger, confidence float64) (*Comparison, error) {
 		c.Caveats = append(c.Caveats, "The runs differ in model or profile, so a difference need not be the build's.")
 	}
 	methods := [2]Method{before.method(c.Old.Cases), after.method(c.New.Cases)}
-	var atWorst float64 // PWorse, were the new run's inconclusive cases failures
+	var atWorst float64 // PWorse, were the inconclusive cases passes in the old run and failures in the new
 	if alike && a.Seed == b.Seed && a.Generator == b.Generator {
 		atWorst = c.pair(before.run.random().verdicts, after.run.random().verdicts, methods)
 	} else {
@@ -84,6 +84,7 @@ func (l *Ledger) side() Side {
 // pair tests the cases that changed: if the builds are as good, each is as likely to have gone either way.
 func (c *Comparison) pair(before, after []Verdict, methods [2]Method) (atWorst float64) {
 	p := &Pairs{Cases: min(c.Old.Cases.Total, c.New.Cases.Total)}
+	hidden := 0 // fail now, and were inconclusive
 	for number, was := range before[:min(len(before), p.Cases)] {
 		is := Inconclusive
 		if number < len(after) {
@@ -96,6 +97,8 @@ func (c *Comparison) pair(before, after []Verdict, methods [2]Method) (atWorst f
 			p.Mended = append(p.Mended, number)
 		case was == Pass && is == Inconclusive:
 			p.Inconclusive = append(p.Inconclusive, number)
+		case was == Inconclusive && is == Fail:
+			hidden++
 		}
 	}
 	method := Fixed
@@ -104,7 +107,7 @@ func (c *Comparison) pair(before, after []Verdict, methods [2]Method) (atWorst f
 	}
 	broken, mended := len(p.Broken), len(p.Mended)
 	c.PWorse, c.PBetter = method.doubt(broken+mended, mended, 0.5), method.doubt(broken+mended, broken, 0.5)
-	return method.doubt(broken+mended+len(p.Inconclusive), mended, 0.5)
+	return method.doubt(broken+mended+len(p.Inconclusive)+hidden, mended, 0.5)
 }
 
 func (c *Comparison) apart(methods [2]Method, independent bool) (atWorst float64) {
@@ -115,7 +118,7 @@ func (c *Comparison) apart(methods [2]Method, independent bool) (atWorst float64
 	o, n := c.Old.Cases, c.New.Cases
 	before, after := sample{methods[0], o.Passed + o.Failed, o.Failed}, sample{methods[1], n.Passed + n.Failed, n.Failed}
 	c.PWorse, c.PBetter = test(before, after), test(after, before)
-	return test(before, sample{methods[1], n.Total, n.Total - n.Passed})
+	return test(sample{methods[0], o.Total, o.Failed}, sample{methods[1], n.Total, n.Total - n.Passed})
 }
 
 // sample is f failures in n cases.

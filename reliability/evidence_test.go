@@ -55,6 +55,22 @@ func TestOnlyCasesThatCountEnterTheEvidence(t *testing.T) {
 	assert.Equal(t, 1, classical.Unseen)
 }
 
+func TestPairedRunsListTheCasesThatChanged(t *testing.T) {
+	compare := func(rule reliability.Rule, before, after string) *reliability.Comparison {
+		a, _ := open(t, recordOf(t, fixed(len(before)), casesOf(before)))
+		b, _ := open(t, recordOf(t, reliability.Header{Rule: rule}, casesOf(after)))
+		c, err := reliability.Compare(a, b, 0.95)
+		require.NoError(t, err)
+		return c
+	}
+	c := compare(reliability.Rule{Cases: 7}, "pfpfppppp", "fppffif")
+	assert.Equal(t, &reliability.Pairs{Cases: 7, Broken: []int{0, 4, 6}, Mended: []int{1}, Inconclusive: []int{5}}, c.Pairs)
+	assert.InDelta(t, 5.0/16, c.PWorse, 1e-12)
+	assert.Equal(t, reliability.Worse, compare(reliability.Rule{Cases: 5}, "ppppp", "fffff").Change)
+	assert.InDelta(t, 6.0/63, compare(reliability.Rule{}, "ppppp", "fffff").PWorse, 1e-12, "a run that chose when to stop shows less")
+	assert.Equal(t, reliability.Unclear, compare(reliability.Rule{Cases: 5}, "ppiip", "ffffi").Change)
+}
+
 func TestACrashCountsAgainstAStepWhoseBranchIsUnknown(t *testing.T) {
 	model := testmodel.YAML(t, `{start: A, end: Z, states: {A: {arcs: [{do: pay, covers: [PAY], branch: [{if: out.ok, to: Z}, {to: A}]}]}}}`)
 	crash := reliability.Case{Origin: reliability.Random, Verdict: reliability.Fail, Steps: 1, Details: reliability.Details{Problem: &reliability.Problem{Step: 1, Do: "pay"}}}

@@ -54,9 +54,11 @@ type moments struct{ sum, squares float64 }
 
 func (m *moments) add(x float64) { m.sum, m.squares = m.sum+x, m.squares+x*x }
 
-// stakes are the bets that share a risk. The best of them is near the best of
+const bets = 8
+
+// stakes are those of the bets that share a risk. The best of them is near the best of
 // all, for any number of cases up to a billion.
-func stakes() [8]float64 { return [...]float64{0.9, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003} }
+func stakes() [bets]float64 { return [...]float64{0.9, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003} }
 
 // lower bounds the mean of n amounts, of which those that were not added are 0.
 // It holds whenever a run stops, and however heavy their tail is.
@@ -71,7 +73,7 @@ func (m moments) lower(n int, risk float64) (mean float64) {
 // ∏(1 + λξ), with ξ = xu − 1, that seldom grows large (Waudby-Smith and Ramdas).
 // Its log is at least λΣξ − ψΣξ² (Fan, Grama and Liu), a quadratic in u.
 func (m moments) lowerAt(stake float64, n int, risk float64) float64 {
-	psi, enough := -math.Log1p(-stake)-stake, math.Log(float64(len(stakes()))/risk)
+	psi, enough := -math.Log1p(-stake)-stake, math.Log(bets/risk)
 	a, b, c := psi*m.squares, (stake+2*psi)*m.sum, (stake+psi)*float64(n)+enough
 	if b*b < 4*a*c {
 		return 0

@@ -19,7 +19,7 @@ type Reweighted struct {
 // its own limit, or one huge ratio would spoil a bound that it should only help.
 type weights struct {
 	whole moments
-	cut   [8]moments
+	cut   [bets]moments
 }
 
 func (w *weights) add(ratio float64) {
@@ -46,10 +46,11 @@ type Weigher struct {
 
 // Add adds a case. An inconclusive one adds nothing, and so counts against the lower bound.
 func (w *Weigher) Add(v Verdict, ratio float64) {
-	if v == Pass {
+	switch v {
+	case Pass:
 		w.passed.add(ratio)
 		w.spared.add(w.Most)
-	} else if v == Fail {
+	case Fail:
 		w.failed.add(ratio)
 		w.spared.add(max(w.Most-ratio, 0))
 	}
