@@ -70,7 +70,9 @@ func (a Axis) label(tick float64) string {
 	case tick >= 1e9:
 		return strconv.FormatFloat(tick, 'g', 3, 64)
 	case tick >= 1e6:
-		return strconv.FormatFloat(tick/1e6, 'g', 3, 64) + " M"
+		return strconv.FormatFloat(tick/1e6, 'g', 3, 64) + "M"
+	case tick >= 1e4:
+		return strconv.FormatFloat(tick/1e3, 'g', 3, 64) + "k"
 	}
 	return text.Count(int(math.Round(tick)))
 }

@@ -17,9 +17,9 @@ func dataSections(s datacover.Summary) []section {
 	}
 	t := table{Columns: columns([]string{"Not covered", "Arc", "What"})}
 	add := func(kind string, goals datacover.Goals) {
-		listed := goals.Missing[:min(len(goals.Missing), mostRows/4)]
+		listed := goals.Missing[:min(len(goals.Missing), mostRows/10)]
 		for _, gap := range listed {
-			t.Rows = append(t.Rows, row{Class: "missed", Cells: []cell{{Text: kind}, name(gap.Arc), {Text: line(gap.What, mostSentence)}}})
+			t.Rows = append(t.Rows, row{Class: "missed", Cells: []cell{{Text: kind}, name(gap.Arc), {Text: line(gap.What, 2*mostName)}}})
 		}
 		if rest := goals.Total - goals.Covered - len(listed); rest > 0 {
 			sentences = append(sentences, "Not listed: "+text.Counted(rest, "more missing "+kind)+".")

@@ -17,7 +17,7 @@ import (
 // The groups of a page share groupRoom characters, each of which takes 5 bytes
 // at most once it is escaped. With mostRows, that keeps any page under 5 MB.
 const (
-	groupRoom   = 330_000
+	groupRoom   = 220_000
 	mostGroups  = 250 // of each verdict
 	mostOfGroup = 40_000
 	stepMarkup  = 30

@@ -204,9 +204,8 @@ func TestThePageOfAnyRunIsUnder5MB(t *testing.T) {
 			g.Suspects = slices.Repeat([]reliability.Suspect{{Names: []string{long}}}, 9)
 		}
 		source := render(t, r, blank)
-		t.Log(len(source), "bytes")
-		const graphRoom = 800_000 // for a whole graph, and the paths in it
-		assert.Less(t, len(source), 5_000_000-graphRoom)
+		const room = 1_300_000 // for a whole graph, the paths in it, and the tables of branches, profiles and data
+		assert.Less(t, len(source), 5_000_000-room)
 		assert.True(t, strings.Contains(source, `<tr class="wrong"><td class="number">600<`), "the step that went wrong is kept")
 		assert.True(t, strings.Contains(source, "only 500 are listed"))
 	}
