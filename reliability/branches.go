@@ -36,6 +36,9 @@ func (l *Ledger) takeApart(path Path) {
 // branches leaves out the arcs that the profile never draws. How often an arc is
 // taken depends on its replies, so the test is the one that is valid at any count.
 func (l *Ledger) branches() (all []Branch) {
+	if l.header.Results != nil {
+		return nil // No reply was seen: its cases have the branches that were assumed.
+	}
 	c, weights := l.chain, map[int32]float64{}
 	for move, arc := range c.Arc { // Every copy of an arc divides its weight in the same way.
 		if c.Arcs[arc].Branches > 0 {

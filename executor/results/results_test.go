@@ -90,8 +90,8 @@ func TestASheetIsReadAsTestersFillItIn(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, report.Reliability, ledger.Report(reliability.Question{}).Reliability)
 	}
-	_, _, err := record("", "ok", "|pased")
-	require.ErrorContains(t, err, `sheet.csv:6: "pased" is no verdict`)
+	_, _, err := record("", "ok", "|mostly")
+	require.ErrorContains(t, err, `sheet.csv:6: "mostly" is no verdict`)
 	_, _, err = record("", "✓", "x")
 	require.ErrorContains(t, err, "x could mean either")
 }

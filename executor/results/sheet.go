@@ -103,7 +103,7 @@ func survey(cases []*stored.Fitted) (s style, problems usage.Problems) {
 // worst returns the first of a case's rows with the worst verdict, or for a pass the last.
 func worst(f *stored.Fitted) (o outcome) {
 	for _, row := range f.Results {
-		if v, _ := verdictOf(wordOf(row.Verdict)); v > o.verdict || v == reliability.Pass && v == o.verdict {
+		if v, _ := verdictOf(wordOf(row.Verdict)); v > o.verdict || v == reliability.Pass && o.verdict == reliability.Pass {
 			o = outcome{verdict: v, step: row.Step, message: row.Note}
 		}
 	}
@@ -123,16 +123,16 @@ func (s style) outcomeOf(f *stored.Fitted) outcome {
 		}
 	}
 	note := cmp.Or(o.message, strings.Join(slices.Compact(notes), "; "))
-	switch {
-	case o.verdict == 0:
+	switch o.verdict {
+	case 0:
 		return outcome{}
-	case o.verdict == reliability.Pass:
+	case reliability.Pass:
 		// Among cases that are filled in step by step, the last or the odd one with a pass on its first row is only begun.
 		if begun := s.perStep > 4*s.firstRows || f == s.last && s.perStep > 0 && s.firstRows == 1; o.step < len(f.Steps) && (o.step > 1 || begun) {
 			return outcome{step: o.step + 1, message: "the case's last steps have no verdict"}
 		}
 		return outcome{verdict: reliability.Pass}
-	case o.verdict == reliability.Inconclusive:
+	case reliability.Inconclusive:
 		o.message = cmp.Or(note, "marked as blocked or skipped, with no note")
 	default:
 		o.message = cmp.Or(note, "marked as failed, with no note")
