@@ -67,7 +67,7 @@ func (w *worker) remember(c *reliability.Case) {
 
 // diagnose repeats and shrinks each distinct failure, and adds what it finds to the record and the report.
 func (r *run) diagnose(ctx context.Context, report *reliability.Report) error {
-	if len(r.specimens) == 0 || ctx.Err() != nil {
+	if r.inherit(report); len(r.specimens) == 0 || ctx.Err() != nil {
 		return nil
 	}
 	budget, end := r.Shrinking, time.Now().Add(r.Shrinking.Time)

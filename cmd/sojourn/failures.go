@@ -52,7 +52,11 @@ func (f *runFlags) addFailures(flags *pflag.FlagSet) {
 	flags.Var(budget{(*duration)(&s.Time)}, "shrink", "the time for repeating and shrinking the failures after the run, or off")
 	flags.Var((*count)(&s.Steps), "shrink-steps", "the most steps for that")
 	flags.Var((*count)(&s.Repeats), "repeats", "how often to repeat each distinct failure")
-	flags.Var(waiverFile{&f.config.Waivers}, "waive", "the known failures in this YAML file do not set the exit status")
+	addWaive(flags, &f.config.Waivers)
+}
+
+func addWaive(flags *pflag.FlagSet, waivers *[]reliability.Waiver) {
+	flags.Var(waiverFile{waivers}, "waive", "the known failures in this YAML file do not set the exit status")
 }
 
 // prepareFailures gives a configured run what it needs if cases fail.

@@ -46,6 +46,7 @@ filled in, or JUnit XML (.xml) whose tests are named after their cases.`,
 	flags.StringVar(&f.suite, "suite", "", "the generated suite's `FILE`, which JUnit XML needs beside it")
 	flags.Var((*probability)(&rule.Target), "target", "decide whether the results show this reliability")
 	flags.Var((*probability)(&rule.Confidence), "confidence", "the confidence of the bound")
+	addWaive(flags, &f.header.Waivers)
 	addRecordFlags(flags, &f.header.Build, &f.out)
 	return cmd
 }
@@ -71,6 +72,7 @@ func (f *recordFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, record.Close()); err != nil {
 		return err
 	}
+	addReplays(report, []string{filepath.Dir(record.Name())})
 	return conclude(cmd, report, f.result, pageBeside(record), args)
 }
 

@@ -24,7 +24,7 @@ const (
 
 // adjustable reports whether a flag carries over to a resumed run, but may be given anew.
 func adjustable(flag string) bool {
-	return slices.Contains([]string{"suite", "keep", "workers", "timeout", "start-timeout"}, flag)
+	return slices.Contains([]string{"suite", "keep", "workers", "timeout", "start-timeout", "shrink", "shrink-steps", "repeats"}, flag)
 }
 
 func (f *runFlags) addResume(flags *pflag.FlagSet) {
