@@ -161,6 +161,9 @@ func (t *tracer) caseOf(id reliability.CaseID, e *entry) (*reliability.Case, err
 	if c.Steps, c.Path = len(trace), t.Path; !t.Chain.Plain() {
 		c.Marks = t.watcher.End(c.Path)
 	}
+	if id.Origin != reliability.Random { // Its seed does not replay it.
+		c.Tape = t.Tape.Script().Append(nil, t.mask)
+	}
 	if c.Verdict == reliability.Pass || err != nil {
 		return c, err
 	}
