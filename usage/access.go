@@ -1,12 +1,9 @@
 package usage
 
 import (
-	"context"
 	"slices"
-	"strings"
 
 	"github.com/sojourn/sojourn/internal/expression"
-	"github.com/sojourn/sojourn/internal/value"
 )
 
 // VariableNames returns the names of the variables, as declared.
@@ -76,58 +73,4 @@ func (r *Rule) beforeStep() (programs []*expression.Program) {
 		}
 	}
 	return programs
-}
-
-// PerCase reports whether a guard depends on case or seed, so that what the
-// explorer finds holds for no case but one.
-func (x *Explorer) PerCase() bool { return x.steering.perCase }
-
-// UnfoldQuickly returns the unfolded chain if it has at most so many nodes, and
-// if a run record's copy of the model would give the same. Otherwise it returns c.
-func (c *Chain) UnfoldQuickly(nodes int) *Chain {
-	if c.Guarded() {
-		if u, err := c.unfold(context.Background(), nodes, true); err == nil && len(u.troubles) == 0 && !u.explorer.MeetsSecret() {
-			return u.Chain
-		}
-	}
-	return c
-}
-
-// SecretInput reports whether the part of an input at a path (see [Domain.Parts]) is a secret, or lies in one.
-func (o *Outline) SecretInput(path string) bool {
-	fields := func(path string) (names []string) {
-		for name := range strings.SplitSeq(path, ".") {
-			if name, _, _ = strings.Cut(name, "|"); name != "" && !isIndex(name) {
-				names = append(names, name)
-			}
-		}
-		return names
-	}
-	return o.data != nil && slices.ContainsFunc(o.data.secrets, func(secret string) bool {
-		outer, inner := fields(secret), fields(expression.Input+"."+path)
-		return len(outer) <= len(inner) && slices.Equal(outer, inner[:len(outer)])
-	})
-}
-
-// MeetsSecret reports whether a secret that is written in the model, and so is
-// masked in a run record, may steer a guard.
-func (x *Explorer) MeetsSecret() bool {
-	mask := x.chain.Mask()
-	if mask == nil {
-		return false
-	}
-	written := []any{x.values[0]}
-	for field := range x.steering.fields {
-		for part := range field.all() {
-			written = append(written, part.Value.Data, part.Expr.Source)
-		}
-	}
-	for r := range x.chain.rules() {
-		written = append(written, r.When)
-		for _, set := range x.slices[r].sets {
-			written = append(written, set.online.Source)
-		}
-	}
-	shown := value.JSON(mask.Value(written))
-	return strings.Contains(shown, Masked) || strings.Contains(shown, expression.Masked)
 }

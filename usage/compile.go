@@ -44,8 +44,8 @@ type compiler struct {
 	stimuli      map[string]int32
 	requirements map[string]int32
 	plain        *Rule // apart, so that the arcs do not keep the compiler and its model alive
+	found        *data // likewise
 	expressions  *expression.Compiler
-	found        data
 }
 
 // part is one model among those compiled together.
@@ -66,7 +66,7 @@ type call struct {
 func newCompiler(m *Model, options Options) *compiler {
 	c := &compiler{
 		Outline: &Outline{Name: m.Title(), Profile: cmp.Or(options.Profile, DefaultProfile), Meta: m.Meta.Data},
-		options: options, plain: &Rule{}, stateExpects: map[int32][]*expression.Program{}, calls: map[int32]call{},
+		options: options, plain: &Rule{}, found: &data{}, stateExpects: map[int32][]*expression.Program{}, calls: map[int32]call{},
 		stimuli: map[string]int32{}, requirements: map[string]int32{},
 	}
 	c.declareVariables(m)

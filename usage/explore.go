@@ -122,20 +122,29 @@ func (x *Explorer) branchOut(dst []Successor, from Situation, next Successor, sl
 	if err != nil {
 		return dst, err
 	}
-	u := x.cursor
 	for _, outcome := range outcomes {
-		if slice.input != nil {
-			if u.scope.Values[expression.Input], err = (drawing{Cursor: u, preset: outcome.preset}).draw(slice.input); err != nil {
-				return dst, fmt.Errorf("input: %w", err)
-			}
-		}
-		if err := u.assign(slice.sets); err != nil {
+		to, err := x.apply(slice, outcome.preset, next.To.Node)
+		if err != nil {
 			return dst, err
 		}
-		dst = append(dst, Successor{next.Move, outcome.preset, Situation{next.To.Node, x.save()}, next.P * outcome.p})
+		dst = append(dst, Successor{next.Move, outcome.preset, to, next.P * outcome.p})
 		x.restore(from)
 	}
 	return dst, nil
+}
+
+// apply sets the cursor's variables as a move to a node does with some inputs.
+func (x *Explorer) apply(slice ruleSlice, preset Preset, node int32) (to Situation, err error) {
+	u := x.cursor
+	if slice.input != nil {
+		if u.scope.Values[expression.Input], err = (drawing{Cursor: u, preset: preset}).draw(slice.input); err != nil {
+			return to, fmt.Errorf("input: %w", err)
+		}
+	}
+	if err := u.assign(slice.sets); err != nil {
+		return to, err
+	}
+	return Situation{node, x.save()}, nil
 }
 
 type outcome struct {

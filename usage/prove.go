@@ -27,6 +27,7 @@ type Findings struct {
 // ends that only some values of the variables reach.
 func Check(ctx context.Context, m *Model, options Options) (Findings, error) {
 	var f Findings
+	proven := map[string]bool{}
 	for i, profile := range append([]string{options.Profile}, m.ProfileNames()...) {
 		if i > 0 && profile == cmp.Or(options.Profile, DefaultProfile) {
 			continue
@@ -34,8 +35,11 @@ func Check(ctx context.Context, m *Model, options Options) (Findings, error) {
 		c := newCompiler(m, Options{Profile: profile})
 		chain := c.chain()
 		f.States, f.Arcs, f.Problems = len(c.States), c.Written, append(f.Problems, c.problems...)
-		// Other profiles enable the same arcs, so one unfolding that says all there is will do.
-		if c.problems.Err() == nil && chain.Guarded() && (i == 0 || slices.Contains(chain.P, 0) && f.Problems.Err() == nil) {
+		if f.Problems.Err() != nil || !chain.Guarded() {
+			continue
+		}
+		if drawn := chain.drawnMoves(); !proven[drawn] {
+			proven[drawn] = true
 			if err := f.prove(ctx, chain); err != nil {
 				return f, err
 			}
@@ -43,6 +47,17 @@ func Check(ctx context.Context, m *Model, options Options) (Findings, error) {
 	}
 	f.Problems = f.Problems.Sorted()
 	return f, nil
+}
+
+// drawnMoves is the same for profiles that give weight to the same arcs. Unfolding finds the same problems in them.
+func (c *Chain) drawnMoves() string {
+	drawn := make([]byte, len(c.P))
+	for move, p := range c.P {
+		if p > 0 {
+			drawn[move] = 1
+		}
+	}
+	return string(drawn)
 }
 
 func (f *Findings) prove(ctx context.Context, chain *Chain) error {

@@ -47,7 +47,7 @@ func (c *compiler) declareVariables(top *Model) {
 }
 
 func (c *compiler) finishData() {
-	if d := &c.found; d.expressions > 0 || d.hasInputs || len(d.secrets) > 0 || len(d.variables) > 0 {
+	if d := c.found; d.expressions > 0 || d.hasInputs || len(d.secrets) > 0 || len(d.variables) > 0 {
 		c.data, d.stateExpects = d, c.stateExpects
 		if c.problems.Err() == nil {
 			c.traceReplies()
@@ -175,7 +175,7 @@ func (c *compiler) program(e Expr, key string, arc *Arc) *expression.Program {
 		c.problems.Errorf(e.Pos, "%s: %s does not compile: %v%s", key, e.Source, err, e.Hint)
 		return nil
 	}
-	d := &c.found
+	d := c.found
 	d.expressions++
 	d.readsOld, d.readsElapsed = d.readsOld || p.Uses.Old, d.readsElapsed || p.Uses.Elapsed
 	if arc == nil || strings.Contains(e.Source, "?.") {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sojourn/sojourn/internal/expression"
+	"github.com/sojourn/sojourn/internal/value"
 )
 
 // secretLiterals returns a mask of the secrets that are written in the model
@@ -188,4 +189,43 @@ func (d *Domain) mayHave(path []string, fields *[]string) bool {
 		}
 	}
 	return false
+}
+
+// SecretInput reports whether the part of an input at a path (see [Domain.Parts]) is a secret, or lies in one.
+func (o *Outline) SecretInput(path string) bool {
+	fields := func(path string) (names []string) {
+		for name := range strings.SplitSeq(path, ".") {
+			if name, _, _ = strings.Cut(name, "|"); name != "" && !isIndex(name) {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	return o.data != nil && slices.ContainsFunc(o.data.secrets, func(secret string) bool {
+		outer, inner := fields(secret), fields(expression.Input+"."+path)
+		return len(outer) <= len(inner) && slices.Equal(outer, inner[:len(outer)])
+	})
+}
+
+// MeetsSecret reports whether a secret that is written in the model, and so is
+// masked in a run record, may steer a guard.
+func (x *Explorer) MeetsSecret() bool {
+	mask := x.chain.Mask()
+	if mask == nil {
+		return false
+	}
+	written := []any{x.values[0]}
+	for field := range x.steering.fields {
+		for part := range field.all() {
+			written = append(written, part.Value.Data, part.Expr.Source)
+		}
+	}
+	for r := range x.chain.rules() {
+		written = append(written, r.When)
+		for _, set := range x.slices[r].sets {
+			written = append(written, set.online.Source)
+		}
+	}
+	shown := value.JSON(mask.Value(written))
+	return strings.Contains(shown, Masked) || strings.Contains(shown, expression.Masked)
 }

@@ -1,11 +1,9 @@
 package usage
 
 import (
-	"math"
 	"slices"
 
 	"github.com/sojourn/sojourn/internal/expression"
-	"github.com/sojourn/sojourn/internal/value"
 )
 
 // steering is the part of a model's data that decides which arcs are enabled.
@@ -101,27 +99,4 @@ func (s *steering) slice(r *Rule) (input *draw, sets []assignment) {
 		}
 	}
 	return input, sets
-}
-
-// magnitude is a number's size, or the length of a text, or how many values a list or map holds.
-func magnitude(v any) float64 {
-	if x, ok := value.Number(v); ok {
-		return math.Abs(x)
-	}
-	if text, ok := v.(string); ok {
-		return float64(len(text))
-	}
-	return float64(leaves(v))
-}
-
-func leaves(v any) (n int) {
-	list, _ := value.List(v)
-	entries, _ := value.Entries(v)
-	for _, item := range list {
-		n += 1 + leaves(item)
-	}
-	for _, entry := range entries {
-		n += 1 + leaves(entry.Value)
-	}
-	return n
 }

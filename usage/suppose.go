@@ -3,12 +3,14 @@ package usage
 import (
 	"slices"
 	"strings"
-
-	"github.com/sojourn/sojourn/internal/expression"
 )
 
 // Values returns the values of the variables that steer guards. They must not be changed.
 func (x *Explorer) Values(s Situation) []any { return x.values[s.values] }
+
+// PerCase reports whether a guard depends on case or seed, so that what the
+// explorer finds holds for no case but one.
+func (x *Explorer) PerCase() bool { return x.steering.perCase }
 
 // Steers reports whether the part of an arc's input at a path can affect a guard.
 func (x *Explorer) Steers(arc int32, path string) bool {
@@ -21,22 +23,10 @@ func (x *Explorer) Steers(arc int32, path string) bool {
 // Suppose returns where a move leads with other inputs than a [Successor]'s.
 // The preset must fix all that the successor's does.
 func (x *Explorer) Suppose(s Situation, move int32, preset Preset) (Situation, error) {
-	u, to := x.cursor, Situation{Node: x.chain.To[move]}
+	to := Situation{Node: x.chain.To[move]}
 	if x.chain.Ends(to.Node) {
 		return to, nil
 	}
 	x.restore(s)
-	slice := x.slices[u.rule(move)]
-	if slice.input != nil {
-		input, err := drawing{Cursor: u, preset: preset}.draw(slice.input)
-		if err != nil {
-			return to, err
-		}
-		u.scope.Values[expression.Input] = input
-	}
-	if err := u.assign(slice.sets); err != nil {
-		return to, err
-	}
-	to.values = x.save()
-	return to, nil
+	return x.apply(x.slices[x.cursor.rule(move)], preset, to.Node)
 }

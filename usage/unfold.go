@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-
-	"github.com/sojourn/sojourn/internal/value"
 )
 
 // Unfolding ties an unfolded chain to the guarded one that it was made of.
@@ -48,13 +44,16 @@ func (c *Chain) Unfold(ctx context.Context) (*Chain, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := u.faults(!isUnbounded).Err(); err != nil {
-		return nil, err
+	problems := u.faults(!isUnbounded)
+	if !isUnbounded && len(u.troubles) == 0 { // Otherwise some ways were not followed.
+		problems = append(problems, u.neverTaken()...)
 	}
-	if isUnbounded {
+	if problems.Err() != nil {
+		return nil, problems
+	} else if isUnbounded {
 		return nil, unbounded
 	}
-	u.Unfolding.Notes = u.neverTaken()
+	u.Unfolding.Notes = problems
 	return u.Chain, nil
 }
 
@@ -62,6 +61,17 @@ func (c *Chain) Unfold(ctx context.Context) (*Chain, error) {
 func (c *Chain) UnfoldsWithin(ctx context.Context, nodes int) bool {
 	_, err := c.unfold(ctx, nodes, true)
 	return err == nil
+}
+
+// UnfoldQuickly returns the unfolded chain if it has at most so many nodes, and
+// if a run record's copy of the model would give the same. Otherwise it returns c.
+func (c *Chain) UnfoldQuickly(nodes int) *Chain {
+	if c.Guarded() {
+		if u, err := c.unfold(context.Background(), nodes, true); err == nil && len(u.troubles) == 0 && !u.explorer.MeetsSecret() {
+			return u.Chain
+		}
+	}
+	return c
 }
 
 // unfolder builds an unfolded chain. Its nodes are numbered as they are expanded.
@@ -76,12 +86,6 @@ type unfolder struct {
 	successors []Successor
 	growth     []growth // of each steering variable
 	watched    int      // the values whose growth was looked at
-}
-
-// growth counts how often a variable has been larger than ever before.
-type growth struct {
-	largest float64
-	records int
 }
 
 // unfold returns as much as it unfolded, even with an [*Unbounded] error.
@@ -106,7 +110,7 @@ func (c *Chain) unfold(ctx context.Context, limit int, depthFirst bool) (*unfold
 			next, u.waiting = u.waiting[0], u.waiting[1:]
 		}
 		if err = u.expand(next); err == nil {
-			err = cmp.Or(u.checkSize(limit), ctx.Err())
+			err = cmp.Or(u.checkGrowth(next), u.checkSize(limit), ctx.Err())
 		}
 	}
 	u.finish()
@@ -163,52 +167,4 @@ func (u *unfolder) finish() {
 	if u.Unfolding.Presets != nil {
 		u.Unfolding.Presets = grown(u.Unfolding.Presets, len(u.To))
 	}
-}
-
-// checkSize gives up past the limits, and long before them on a variable that
-// keeps growing far beyond every number written in the model. Giving up too
-// soon costs exactness, never correctness.
-func (u *unfolder) checkSize(limit int) error {
-	const maxValueBytes = 256 << 20
-	x := u.explorer
-	for ; u.watched < len(x.values); u.watched++ {
-		for i, v := range x.values[u.watched] {
-			g, patience := &u.growth[i], 64+2*x.steering.largest
-			if _, number := value.Number(v); number {
-				patience = 1000 + 10*x.steering.largest
-			}
-			if size := magnitude(v); size > g.largest {
-				g.largest, g.records = size, g.records+1
-			}
-			if float64(g.records) > patience {
-				return u.giveUp(i, "variable %q steers a guard and seems to grow without bound")
-			}
-		}
-	}
-	if len(u.found) <= limit && len(u.To) <= min(MaxMoves/2, 100*limit) && x.bytes <= maxValueBytes {
-		return nil
-	}
-	if len(u.growth) == 0 {
-		return &Unbounded{u.States[u.Start].Pos, fmt.Sprintf("the chain passes the limit of %d states", MaxCopies)}
-	}
-	return u.giveUp(u.mostVaried(), fmt.Sprintf("variable %%q, with the others that steer guards, takes the chain past the limit of %d states", MaxCopies))
-}
-
-// mostVaried returns the variable with the most different values in a sample.
-func (u *unfolder) mostVaried() int {
-	values, counts := u.explorer.values, make([]int, len(u.growth))
-	for i := range counts {
-		seen := map[string]bool{}
-		for v := 0; v < len(values); v += len(values)/10_000 + 1 {
-			seen[value.JSON(values[v][i])] = true
-		}
-		counts[i] = len(seen)
-	}
-	return slices.Index(counts, slices.Max(counts))
-}
-
-func (u *unfolder) giveUp(variable int, format string) error {
-	name := u.explorer.steering.variables[variable]
-	declared := slices.IndexFunc(u.data.variables, func(v Variable) bool { return v.Name == name })
-	return &Unbounded{u.data.variables[declared].Pos, fmt.Sprintf(format, name)}
 }

@@ -10,3 +10,4 @@ states:
     arcs:
       - {do: express, to: Left, when: items < 2}
       - {do: pay, to: Left, when: items > 2}
+      - {do: bulk, to: Left, when: items > 3}   ### warning: arc "bulk" of "Till" can never be taken
