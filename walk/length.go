@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -23,7 +22,8 @@ func (g *Generator) CheckLength(ctx context.Context) (warnings usage.Problems, e
 	if g.Chain.Offline() != nil {
 		return nil, nil
 	}
-	if !g.small(ctx) && g.plainlyShort(ctx) {
+	const quickToUnfold = 3000 // nodes
+	if g.Chain.Guarded() && !g.Chain.UnfoldsWithin(ctx, quickToUnfold) && g.plainlyShort(ctx) {
 		return nil, nil
 	}
 	unfolded, err := g.Unfolded(ctx)
@@ -34,6 +34,8 @@ func (g *Generator) CheckLength(ctx context.Context) (warnings usage.Problems, e
 		return warnings, nil
 	} else if err != nil {
 		return nil, g.checkByWalking(ctx)
+	} else if markov.ShorterThan(unfolded, float64(g.MaxSteps)) {
+		return nil, nil
 	}
 	means, err := markov.MeanVisits(ctx, unfolded)
 	switch {
@@ -52,43 +54,20 @@ func (g *Generator) tooLong(mean string) error {
 		ErrTooLong, mean, g.MaxSteps)
 }
 
-// small reports whether the chain can be unfolded and solved in a few milliseconds.
-func (g *Generator) small(ctx context.Context) bool {
-	const mostMoves, mostNodes = 20_000, 3000
-	return len(g.Chain.To) <= mostMoves && (!g.Chain.Guarded() || g.Chain.UnfoldsWithin(ctx, mostNodes))
-}
-
 // plainlyShort reports whether a few cases are far within the limit. A rare way
 // into a very long case can escape it; such a case is cut when it happens.
 func (g *Generator) plainlyShort(ctx context.Context) bool {
 	const cases, mostArcs = 32, 100_000
 	left := min(cases*min(g.MaxSteps, mostArcs)/4, mostArcs)
-	if g.Chain.Guarded() {
-		w := g.pilot(left)
-		for number := 0; number < cases && left >= 0 && ctx.Err() == nil; number++ {
-			w.Begin(number)
-			if _, err := w.Finish(nil); err != nil {
-				return false
-			}
-			left -= len(w.Path)
+	w := g.pilot(left)
+	for number := 0; number < cases && left >= 0 && ctx.Err() == nil; number++ {
+		w.Begin(number)
+		if _, err := w.Finish(nil); err != nil {
+			return false
 		}
-		return left >= 0
+		left -= len(w.Path)
 	}
-	// Tables to draw from would take longer to build than this takes without.
-	c, random := g.Chain, rand.New(rand.NewPCG(1, 1))
-	for range cases {
-		for node := c.Begin; !c.Ends(node); left-- {
-			if left <= 0 {
-				return false
-			}
-			move := c.First[node]
-			for draw := random.Float64() - c.P[move]; draw >= 0 && move+1 < c.First[node+1]; draw -= c.P[move] {
-				move++
-			}
-			node = c.To[move]
-		}
-	}
-	return true
+	return left >= 0
 }
 
 // pilot returns a walker with a seed of its own, which cuts cases at a limit of its own.

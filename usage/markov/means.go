@@ -40,6 +40,44 @@ func MeanVisits(ctx context.Context, chain *usage.Chain) (*Means, error) {
 	return m, nil
 }
 
+// ShorterThan tries to prove, in a few passes over a chain with no guards, that
+// its mean length is within a limit. False means only that it could not.
+//
+// It is sound value iteration (Quatmann and Katoen): if a walk from each node
+// makes so many moves and has then ended with some probability, no mean is above
+// the largest ratio of the two.
+func ShorterThan(c *usage.Chain, limit float64) bool {
+	const passes = 16
+	type walked struct{ moves, ended float64 }
+	from, last := make([]walked, c.Nodes()), int32(c.Nodes()-1)
+	for node := range last + 1 {
+		if c.Ends(node) {
+			from[node].ended = 1
+		}
+	}
+	for pass := range passes {
+		proven := true
+		for node := range last + 1 {
+			if pass%2 == 1 { // Both ways, since states can be written in either order.
+				node = last - node
+			}
+			if c.Ends(node) {
+				continue
+			}
+			sum := walked{moves: 1}
+			for move := c.First[node]; move < c.First[node+1]; move++ {
+				next := from[c.To[move]]
+				sum = walked{sum.moves + c.P[move]*next.moves, sum.ended + c.P[move]*next.ended}
+			}
+			from[node], proven = sum, proven && sum.moves <= limit*sum.ended
+		}
+		if proven {
+			return true
+		}
+	}
+	return false
+}
+
 // fold adds the visits of nodes, and of their moves, to the states and arcs that they are copies of.
 func fold(c *usage.Chain, nodes, states, arcs []float64) {
 	for node, visits := range nodes {
