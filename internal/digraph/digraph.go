@@ -83,3 +83,26 @@ func (t Tree) Path(to int32) (edges []int32) {
 	slices.Reverse(edges)
 	return edges
 }
+
+// Lists holds a list of numbers for each key.
+type Lists struct{ First, Items []int32 }
+
+// Of returns a key's list.
+func (l Lists) Of(key int32) []int32 { return l.Items[l.First[key]:l.First[key+1]] }
+
+// ListBy lists the numbers under n by their keys, in order: edges by their ends, for one.
+func ListBy(keys, n int, key func(i int) int32) Lists {
+	l := Lists{make([]int32, keys+2), make([]int32, n)}
+	for i := range n {
+		l.First[key(i)+2]++
+	}
+	for k := 2; k < len(l.First); k++ {
+		l.First[k] += l.First[k-1]
+	}
+	for i := range n {
+		next := &l.First[key(i)+1]
+		l.Items[*next] = int32(i)
+		*next++
+	}
+	return l
+}

@@ -70,7 +70,7 @@ type network struct {
 	potential []int64
 
 	distance []int64
-	queue    pqueue.Queue[int32]
+	queue    pqueue.Queue[int64, int32]
 	pusher
 }
 

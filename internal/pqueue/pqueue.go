@@ -1,33 +1,33 @@
-// Package pqueue is a priority queue with integer keys. Unlike container/heap,
+// Package pqueue is a priority queue with numbers for keys. Unlike container/heap,
 // it neither boxes its values nor calls a function to compare them.
 package pqueue
 
 // Queue gives its values back by rising key. The zero Queue is empty.
-type Queue[V any] struct{ heap []entry[V] }
+type Queue[K int64 | float64, V any] struct{ heap []entry[K, V] }
 
-type entry[V any] struct {
-	key   int64
+type entry[K, V any] struct {
+	key   K
 	value V
 }
 
 // Len returns the number of values.
-func (q *Queue[V]) Len() int { return len(q.heap) }
+func (q *Queue[K, V]) Len() int { return len(q.heap) }
 
 // Clear drops every value.
-func (q *Queue[V]) Clear() { q.heap = q.heap[:0] }
+func (q *Queue[K, V]) Clear() { q.heap = q.heap[:0] }
 
 // Push adds a value.
-func (q *Queue[V]) Push(key int64, value V) {
-	q.heap = append(q.heap, entry[V]{})
+func (q *Queue[K, V]) Push(key K, value V) {
+	q.heap = append(q.heap, entry[K, V]{})
 	i := len(q.heap) - 1
 	for ; i > 0 && q.heap[(i-1)/2].key > key; i = (i - 1) / 2 {
 		q.heap[i] = q.heap[(i-1)/2]
 	}
-	q.heap[i] = entry[V]{key, value}
+	q.heap[i] = entry[K, V]{key, value}
 }
 
 // Pop removes a value with the least key.
-func (q *Queue[V]) Pop() (key int64, value V) {
+func (q *Queue[K, V]) Pop() (key K, value V) {
 	n := len(q.heap) - 1
 	least, last, i := q.heap[0], q.heap[n], 0
 	for child := 1; child < n; child = 2*i + 1 {

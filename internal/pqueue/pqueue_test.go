@@ -12,7 +12,7 @@ import (
 
 func TestPopGivesTheLeastKeyWithItsValue(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	var q pqueue.Queue[int64]
+	var q pqueue.Queue[int64, int64]
 	var sorted []int64
 	for range 2000 {
 		if key := r.Int64N(50); len(sorted) == 0 || r.IntN(9) < 5 {

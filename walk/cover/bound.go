@@ -21,7 +21,7 @@ func (p *problem) slack(dual prices) []int64 {
 	slack := make([]int64, len(p.edges))
 	for i, e := range p.edges {
 		slack[i] = p.cost(int32(i)) + dual.potential[e.from] - dual.potential[e.to]
-		for _, goal := range p.met.of(int32(i)) {
+		for _, goal := range p.met.Of(int32(i)) {
 			slack[i] -= dual.price[goal]
 		}
 	}
@@ -37,10 +37,10 @@ func (p *problem) raise(price, potential []int64) prices {
 			continue
 		}
 		rise := int64(far)
-		for _, e := range p.meeting.of(goal) {
+		for _, e := range p.meeting.Of(goal) {
 			rise = min(rise, slack[e])
 		}
-		for _, e := range p.meeting.of(goal) {
+		for _, e := range p.meeting.Of(goal) {
 			slack[e] -= rise
 		}
 		price[goal] += rise
@@ -80,7 +80,7 @@ func (p *problem) bestPrices(ctx context.Context, own prices) (prices, error) {
 func (p *problem) connectionCost(slack []int64) (cost int64) {
 	const budget = 5_000_000
 	distance := slices.Repeat([]int64{far}, len(p.kinds))
-	var queue pqueue.Queue[int32]
+	var queue pqueue.Queue[int64, int32]
 	var found, settled []int32
 	work := 0
 	reach := func(edges []int32, d int64) {
@@ -96,12 +96,12 @@ func (p *problem) connectionCost(slack []int64) (cost int64) {
 		if p.need[goal] == 0 {
 			continue
 		}
-		for reach(p.meeting.of(goal), 0); queue.Len() > 0; {
+		for reach(p.meeting.Of(goal), 0); queue.Len() > 0; {
 			if d, node := queue.Pop(); d >= distance[root] {
 				break
 			} else if d == distance[node] {
 				settled = append(settled, node)
-				reach(p.in.of(node), d)
+				reach(p.in.Of(node), d)
 			}
 		}
 		charge := func(edges []int32, d int64) {
@@ -109,9 +109,9 @@ func (p *problem) connectionCost(slack []int64) (cost int64) {
 				slack[e] -= min(slack[e], max(0, min(distance[p.edges[e].from], distance[root])-d))
 			}
 		}
-		charge(p.meeting.of(goal), 0)
+		charge(p.meeting.Of(goal), 0)
 		for _, node := range settled {
-			charge(slices.DeleteFunc(slices.Clone(p.in.of(node)), func(e int32) bool { return slices.Contains(p.met.of(e), goal) }), distance[node])
+			charge(slices.DeleteFunc(slices.Clone(p.in.Of(node)), func(e int32) bool { return slices.Contains(p.met.Of(e), goal) }), distance[node])
 		}
 		cost += distance[root]
 		for _, node := range found {

@@ -22,7 +22,7 @@ type searcher struct {
 
 	visits []visit
 	best   map[position]int64
-	queue  pqueue.Queue[int32]
+	queue  pqueue.Queue[int64, int32]
 }
 
 type field struct{ mask, one uint64 }
@@ -83,7 +83,7 @@ func (s *searcher) tourBelow(cost int64, budget int) (tour []int32, least int64)
 	start := s.begin(root, wants)
 	for _, w := range wants[:min(len(wants), budget/len(s.edges))] {
 		seeds := map[int32]int64{}
-		for _, i := range s.meeting.of(w.goal) {
+		for _, i := range s.meeting.Of(w.goal) {
 			e := &s.edges[i]
 			if steps, seeded := seeds[e.from]; !seeded || e.steps()+s.toEnd.steps[e.to] < steps {
 				seeds[e.from] = e.steps() + s.toEnd.steps[e.to]
@@ -105,10 +105,10 @@ func (s *searcher) implied(goal int32) bool {
 	if goal == anyCase || goal >= s.goals.firstGroup || s.price[goal] > 0 {
 		return false
 	}
-	lacks := func(e int32) bool { return !slices.Contains(s.met.of(e), goal) }
-	return slices.ContainsFunc(s.meeting.of(goal), func(e int32) bool {
-		return slices.ContainsFunc(s.met.of(e), func(other int32) bool {
-			return other >= s.goals.firstGroup && s.need[other] > 0 && !slices.ContainsFunc(s.meeting.of(other), lacks)
+	lacks := func(e int32) bool { return !slices.Contains(s.met.Of(e), goal) }
+	return slices.ContainsFunc(s.meeting.Of(goal), func(e int32) bool {
+		return slices.ContainsFunc(s.met.Of(e), func(other int32) bool {
+			return other >= s.goals.firstGroup && s.need[other] > 0 && !slices.ContainsFunc(s.meeting.Of(other), lacks)
 		})
 	})
 }
@@ -160,11 +160,11 @@ func (s *searcher) cheapest(start visit, to int32, below int64, budget int) (pat
 		} else if s.work > budget {
 			return nil, least
 		}
-		out, turn := s.out.of(int32(v.node)), s.work // Turning them varies which of the equal paths is found.
+		out, turn := s.out.Of(int32(v.node)), s.work // Turning them varies which of the equal paths is found.
 		for i := range out {
 			e := out[(i+turn)%len(out)]
 			next := visit{position{v.left, int64(s.edges[e].to)}, number, e, v.cost + s.cost(e), v.owed}
-			for _, goal := range s.met.of(e) {
+			for _, goal := range s.met.Of(e) {
 				if f := s.fields[goal]; next.left&f.mask != 0 {
 					next.left, next.owed = next.left-f.one, next.owed-s.price[goal]
 				}

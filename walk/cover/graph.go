@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sojourn/sojourn/internal/digraph"
 	"github.com/sojourn/sojourn/internal/pqueue"
 	"github.com/sojourn/sojourn/usage"
 )
@@ -46,39 +47,17 @@ func (s *space) addNode(k kind) int32 {
 	return int32(len(s.kinds) - 1)
 }
 
-// lists holds a list of numbers for each key.
-type lists struct{ first, items []int32 }
-
-func (l lists) of(key int32) []int32 { return l.items[l.first[key]:l.first[key+1]] }
-
-// listBy lists the numbers under n by their keys, in order.
-func listBy(keys, n int, key func(i int) int32) lists {
-	l := lists{make([]int32, keys+2), make([]int32, n)}
-	for i := range n {
-		l.first[key(i)+2]++
-	}
-	for k := 2; k < len(l.first); k++ {
-		l.first[k] += l.first[k-1]
-	}
-	for i := range n {
-		next := &l.first[key(i)+1]
-		l.items[*next] = int32(i)
-		*next++
-	}
-	return l
-}
-
 // graph is a space that can be searched both ways.
 type graph struct {
 	space
-	out, in lists // the edges of each node
+	out, in digraph.Lists // the edges of each node
 }
 
 func newGraph(s space) *graph {
 	return &graph{
 		space: s,
-		out:   listBy(len(s.kinds), len(s.edges), func(e int) int32 { return s.edges[e].from }),
-		in:    listBy(len(s.kinds), len(s.edges), func(e int) int32 { return s.edges[e].to }),
+		out:   digraph.ListBy(len(s.kinds), len(s.edges), func(e int) int32 { return s.edges[e].from }),
+		in:    digraph.ListBy(len(s.kinds), len(s.edges), func(e int) int32 { return s.edges[e].to }),
 	}
 }
 
@@ -98,7 +77,7 @@ type tree struct {
 // grow searches from the nodes that begin with some steps, against the edges if back is set.
 func (g *graph) grow(seeds map[int32]int64, back bool) tree {
 	t := tree{slices.Repeat([]int64{far}, len(g.kinds)), slices.Repeat([]int32{none}, len(g.kinds))}
-	var queue pqueue.Queue[int32]
+	var queue pqueue.Queue[int64, int32]
 	for node, steps := range seeds {
 		t.steps[node] = steps
 		queue.Push(steps, node)
@@ -112,7 +91,7 @@ func (g *graph) grow(seeds map[int32]int64, back bool) tree {
 		if steps > t.steps[node] {
 			continue
 		}
-		for _, i := range adjacent.of(node) {
+		for _, i := range adjacent.Of(node) {
 			e := &g.edges[i]
 			if next := e.from + e.to - node; next != root && steps+e.steps() < t.steps[next] {
 				t.steps[next], t.via[next] = steps+e.steps(), i
@@ -159,7 +138,7 @@ func (f *finder) nearest(from int32, open, wanted func(e int32) bool) []int32 {
 	f.now, f.later = f.now[:0], f.later[:0]
 	for node, i := from, 0; ; {
 		f.seen[node] = f.search
-		for _, e := range f.out.of(node) {
+		for _, e := range f.out.Of(node) {
 			if wanted(e) {
 				return f.trace(from, e)
 			} else if f.seen[f.edges[e].to] == f.search || !open(e) {

@@ -133,7 +133,7 @@ func (g *guide) Took(move int32) {
 // branch returns the edge of the move that a reply took in place of another, or none.
 func (g *guide) branch(hoped, move int32) int32 {
 	p, found := g.on, int32(none)
-	for _, e := range p.out.of(g.node) {
+	for _, e := range p.out.Of(g.node) {
 		if p.edges[e].move == move && (found == none || reflect.DeepEqual(p.goals.presets[p.edges[e].preset], p.goals.presets[p.edges[hoped].preset])) {
 			found = e
 		}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/sojourn/sojourn/internal/digraph"
 	"github.com/sojourn/sojourn/internal/mincost"
 )
 
@@ -104,7 +105,7 @@ func (m *improver) turned(tour []int32) []int32 {
 func (m *improver) favoured() []int32 {
 	const most = 8
 	order := m.random.Perm(len(m.edges))
-	edges := listBy(most+1, len(order), func(i int) int32 { return int32(min((m.slacks[order[i]]+m.stepCost/4)/m.stepCost, most)) }).items
+	edges := digraph.ListBy(most+1, len(order), func(i int) int32 { return int32(min((m.slacks[order[i]]+m.stepCost/4)/m.stepCost, most)) }).Items
 	for i, place := range edges {
 		edges[i] = int32(order[place])
 	}
@@ -129,7 +130,7 @@ func (m *improver) join(network []mincost.Edge, offered, takes []int32) {
 		for stack := []int32{first}; parts[first] == none || parts[first] == first && len(stack) > 0; {
 			node := stack[len(stack)-1]
 			stack, parts[node] = stack[:len(stack)-1], first
-			for _, e := range m.out.of(node) {
+			for _, e := range m.out.Of(node) {
 				if to := m.edges[e].to; takes[e] > 0 && parts[to] == none {
 					stack, parts[to] = append(stack, to), first
 				}
@@ -140,7 +141,7 @@ func (m *improver) join(network []mincost.Edge, offered, takes []int32) {
 	joined[root] = true
 	for _, e := range offered {
 		to := m.edges[e].to
-		if part := parts[to]; !joined[part] && part != parts[m.edges[e].from] && slices.ContainsFunc(m.out.of(to), func(e int32) bool { return takes[e] > 0 }) {
+		if part := parts[to]; !joined[part] && part != parts[m.edges[e].from] && slices.ContainsFunc(m.out.Of(to), func(e int32) bool { return takes[e] > 0 }) {
 			joined[part], network[e].Least = true, max(network[e].Least, 1)
 		}
 	}
@@ -153,7 +154,7 @@ func (m *improver) rewrite(tour []int32, goals int) []int32 {
 	spare := make([]int32, len(m.need)) // how much more often the tour meets each goal than it has to
 	count := func(by int32, edges ...int32) {
 		for _, e := range edges {
-			for _, goal := range m.met.of(e) {
+			for _, goal := range m.met.Of(e) {
 				spare[goal] += by
 			}
 		}
@@ -186,7 +187,7 @@ func (m *improver) rewrite(tour []int32, goals int) []int32 {
 // lacking counts the edges that meet a goal of which there is too little.
 func (m *improver) lacking(edges, spare []int32) (n int) {
 	for _, e := range edges {
-		if slices.ContainsFunc(m.met.of(e), func(goal int32) bool { return spare[goal] < 0 }) {
+		if slices.ContainsFunc(m.met.Of(e), func(goal int32) bool { return spare[goal] < 0 }) {
 			n++
 		}
 	}
@@ -197,7 +198,7 @@ func (m *improver) lacking(edges, spare []int32) (n int) {
 func (m *improver) wants(stretch, spare []int32) []want {
 	wants, size := []want{}, 0
 	for _, e := range stretch {
-		for _, goal := range m.met.of(e) {
+		for _, goal := range m.met.Of(e) {
 			if w := (want{goal, -spare[goal]}); w.times > 0 && !slices.Contains(wants, w) {
 				if wants, size = append(wants, w), size+width(w.times); size > 64 {
 					return nil

@@ -50,7 +50,7 @@ func (p *problem) linearPrices() (prices, bool) {
 func (l *linear) iterate() {
 	flow, price, potential := l.now.flow, l.now.price, l.now.potential
 	for i := range l.edges {
-		e, met := &l.edges[i], l.met.of(int32(i))
+		e, met := &l.edges[i], l.met.Of(int32(i))
 		slack := float64(e.steps()) + potential[e.from] - potential[e.to]
 		for _, goal := range met {
 			slack -= price[goal]
@@ -60,12 +60,12 @@ func (l *linear) iterate() {
 		l.sum.flow[i] += next
 	}
 	for node := range int32(len(potential)) {
-		out, in := l.out.of(node), l.in.of(node)
+		out, in := l.out.Of(node), l.in.Of(node)
 		potential[node] += (l.through(out) - l.through(in)) / float64(len(out)+len(in))
 		l.sum.potential[node] += potential[node]
 	}
 	for goal, need := range l.need {
-		if edges := l.meeting.of(int32(goal)); need > 0 {
+		if edges := l.meeting.Of(int32(goal)); need > 0 {
 			price[goal] = max(0, price[goal]+(float64(need)-l.through(edges))/float64(len(edges)))
 			l.sum.price[goal] += price[goal]
 		}

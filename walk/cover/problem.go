@@ -2,16 +2,18 @@ package cover
 
 import (
 	"slices"
+
+	"github.com/sojourn/sojourn/internal/digraph"
 )
 
 // problem is a graph whose every edge lies on some case, with the goals that they meet.
 type problem struct {
 	*graph
 	goals           *goals
-	met             lists    // the goals of each edge
-	meeting         lists    // the edges of each goal
-	need            []int32  // of each goal; 0 if it is not to be met
-	lack            []Reason // why no edge meets a goal; "" if none that does was reached
+	met             digraph.Lists // the goals of each edge
+	meeting         digraph.Lists // the edges of each goal
+	need            []int32       // of each goal; 0 if it is not to be met
+	lack            []Reason      // why no edge meets a goal; "" if none that does was reached
 	fromRoot, toEnd tree
 	// stepCost outweighs the cost of 1 that each case has, so fewer cases only break ties.
 	// It is large, so that a price can be a fraction of a step.
@@ -65,17 +67,17 @@ func (p *problem) setGraph(s space) {
 
 func (p *problem) setGoals() {
 	g := p.goals
-	p.met = lists{make([]int32, 1, len(p.edges)+1), make([]int32, 0, len(p.edges))}
+	p.met = digraph.Lists{First: make([]int32, 1, len(p.edges)+1), Items: make([]int32, 0, len(p.edges))}
 	owners := make([]int32, 0, len(p.edges))
 	for i := range p.edges {
-		p.met.items = g.appendMet(p.met.items, &p.edges[i])
-		for p.met.first = append(p.met.first, int32(len(p.met.items))); len(owners) < len(p.met.items); {
+		p.met.Items = g.appendMet(p.met.Items, &p.edges[i])
+		for p.met.First = append(p.met.First, int32(len(p.met.Items))); len(owners) < len(p.met.Items); {
 			owners = append(owners, int32(i))
 		}
 	}
-	p.meeting = listBy(int(g.count()), len(owners), func(i int) int32 { return p.met.items[i] })
-	for i, item := range p.meeting.items {
-		p.meeting.items[i] = owners[item]
+	p.meeting = digraph.ListBy(int(g.count()), len(owners), func(i int) int32 { return p.met.Items[i] })
+	for i, item := range p.meeting.Items {
+		p.meeting.Items[i] = owners[item]
 	}
 	p.need = make([]int32, g.count())
 	for goal := int32(firstElement); goal < g.count(); goal++ {
@@ -102,7 +104,7 @@ func (p *problem) roundUp(bound int64) int64 {
 
 // meets reports whether some case can meet a goal.
 func (p *problem) meets(goal int32) bool {
-	return int(goal) < len(p.need) && len(p.meeting.of(goal)) > 0
+	return int(goal) < len(p.need) && len(p.meeting.Of(goal)) > 0
 }
 
 // arc returns the arc of an edge that is a move.
@@ -124,7 +126,7 @@ func (p *problem) costOf(path []int32) (cost int64) {
 
 // serve takes what an edge meets from what is left, and reports whether that was anything.
 func (p *problem) serve(left []int32, e int32) (served bool) {
-	for _, goal := range p.met.of(e) {
+	for _, goal := range p.met.Of(e) {
 		if left[goal] > 0 {
 			left[goal]--
 			served = true
@@ -135,7 +137,7 @@ func (p *problem) serve(left []int32, e int32) (served bool) {
 
 // serves reports whether an edge meets something that is left.
 func (p *problem) serves(left []int32, e int32) bool {
-	return slices.ContainsFunc(p.met.of(e), func(goal int32) bool { return left[goal] > 0 })
+	return slices.ContainsFunc(p.met.Of(e), func(goal int32) bool { return left[goal] > 0 })
 }
 
 // compacted drops the nodes that have no edge.
@@ -171,7 +173,7 @@ func (g *goals) withLastArcs(base *graph) (space, error) {
 	after := make([]int32, len(base.edges)) // the node after each edge of a written arc, which spares the map
 	for node := 0; node < len(origins); node++ {
 		at := origins[node]
-		for _, i := range base.out.of(at.node) {
+		for _, i := range base.out.Of(at.node) {
 			e := base.edges[i]
 			if e.from = int32(node); e.move == none || int(g.chain.Arc[e.move]) >= g.chain.Written {
 				e.to = nodeOf(origin{e.to, at.lastArc})

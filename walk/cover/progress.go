@@ -87,7 +87,7 @@ func (r *Progress) Gaps() []Gap {
 // obstacle says what bars a shortest way to a goal.
 func (r *Progress) obstacle(goal int32) Reason {
 	p := r.plan.real
-	last := p.meeting.of(goal)[0]
+	last := p.meeting.Of(goal)[0]
 	for _, e := range append(p.path(p.fromRoot, p.edges[last].from), last) {
 		if doubt := r.doubt(p, e); doubt.amount >= barred {
 			return doubt.why
@@ -193,7 +193,7 @@ func (r *Progress) claim(p *problem, path []int32) []leg {
 	legs, claims := make([]leg, len(path)), make([]int32, 0, len(path))
 	for i, e := range path {
 		first := len(claims)
-		for _, goal := range p.met.of(e) {
+		for _, goal := range p.met.Of(e) {
 			if r.free[goal] == 0 {
 				continue
 			}
@@ -234,7 +234,7 @@ func (r *Progress) sent(p *problem, l *leg) {
 
 // took notes that an edge was taken, whoever had claimed its goals.
 func (r *Progress) took(p *problem, e int32) {
-	for _, goal := range p.met.of(e) {
+	for _, goal := range p.met.Of(e) {
 		if goal != p.edges[e].rows {
 			r.left[goal], r.free[goal] = 0, 0
 		}

@@ -26,12 +26,12 @@ func (p *problem) relax() *relaxation {
 		r.network[i] = mincost.Edge{From: e.from, To: e.to, Cost: p.cost(int32(i))}
 	}
 	for goal, need := range p.need {
-		if edges := p.meeting.of(int32(goal)); need > 0 && len(edges) == 1 {
+		if edges := p.meeting.Of(int32(goal)); need > 0 && len(edges) == 1 {
 			r.carrier[goal], r.network[edges[0]].Least = edges[0], max(r.network[edges[0]].Least, need)
 		}
 	}
 	for goal, need := range p.need {
-		edges, implied := p.meeting.of(int32(goal)), int32(0)
+		edges, implied := p.meeting.Of(int32(goal)), int32(0)
 		for _, e := range edges {
 			implied += r.network[e].Least
 		}

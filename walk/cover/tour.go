@@ -72,7 +72,7 @@ func (p *problem) euler(takes []int32, random *rand.Rand) []int32 {
 	exits, next, last := make([]int32, 0, total), make([]int32, len(p.kinds)), make([]int32, len(p.kinds))
 	for node := range int32(len(p.kinds)) {
 		next[node] = int32(len(exits))
-		for _, e := range p.out.of(node) {
+		for _, e := range p.out.Of(node) {
 			for range takes[e] {
 				exits = append(exits, e)
 			}

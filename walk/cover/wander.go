@@ -34,7 +34,7 @@ func (g *guide) loosen() (latest int32) {
 	p := g.plan.loose
 	g.on, g.node, latest = p, root, none
 	for moves := g.moves; len(moves) > 0 || g.node == root; {
-		out := p.out.of(g.node)
+		out := p.out.Of(g.node)
 		i := slices.IndexFunc(out, func(e int32) bool { return len(moves) > 0 && p.edges[e].move == moves[0] })
 		if i >= 0 {
 			moves, latest = moves[1:], out[i]
@@ -60,7 +60,7 @@ func (g *guide) wander(at *usage.Cursor) ([]int32, error) {
 	g.wandering--
 	var best []int32
 	bestRank := 0
-	for _, e := range g.on.out.of(g.node) {
+	for _, e := range g.on.out.Of(g.node) {
 		if move := g.on.edges[e].move; move != none {
 			if enabled, err := at.Enabled(move); err != nil {
 				return nil, err

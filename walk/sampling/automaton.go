@@ -3,6 +3,7 @@ package sampling
 import (
 	"context"
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/graph/simple"
@@ -30,19 +31,24 @@ func (s *space) determinise(ctx context.Context, length int) (*automaton, error)
 	b := &subsets{space: s, automaton: &automaton{Outline: s.Outline, states: 2}, several: map[string]int32{}}
 	b.nodes, b.bounds, b.done = []int32{before}, []int32{0, 0, 1}, []bool{true, false}
 	var later []int32
+	quiet := 0 // edges; each leaves at most one cluster fewer than there are states
 	for steps, now := 0, []int32{initialState}; steps <= length && len(now) > 0; steps, now, later = steps+1, later, now[:0] {
 		for i := 0; i < len(now) && s.err == nil && ctx.Err() == nil; i++ {
 			first := len(b.to)
 			b.expand(now[i])
 			for edge := first; edge < len(b.to); edge++ {
-				if b.done[b.to[edge]] {
-					continue
-				} else if b.silent(int32(edge)) {
-					now = append(now, b.to[edge])
-				} else {
+				if b.silent(int32(edge)) {
+					now, quiet = append(now, b.to[edge]), quiet+1
+				} else if !b.done[b.to[edge]] {
 					later = append(later, b.to[edge])
 				}
 			}
+			s.foresee(tableBytes(b.states-quiet, length))
+		}
+		// Variables with no bound can multiply the states at every step. The margin is for growth that slows.
+		const many, margin = 50_000, 1000
+		if s.lazy != nil && len(later) > many && len(now) > many/10 {
+			s.foresee(float64(s.spent) * math.Pow(float64(len(later))/float64(len(now)), float64(length-steps-1)) / margin)
 		}
 	}
 	if s.err != nil {

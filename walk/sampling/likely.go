@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/sojourn/sojourn/internal/pqueue"
+	"github.com/sojourn/sojourn/internal/sparse"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk"
 )
@@ -23,12 +25,21 @@ func Likely(ctx context.Context, g *walk.Generator, cases int, mass float64) (*w
 	if err != nil {
 		return nil, err
 	}
+	if cases == 0 && (mass == 0 || mass == 1) && loops(s.whole()) {
+		return nil, errors.New("the model has a loop, so no number of cases holds all the probability; give --cases, or less --mass")
+	}
 	r := newRanking(s)
 	var lasts []int32
 	var probabilities []float64
 	total := 0.0
 	const rounding = 1e-12
 	for (cases == 0 || len(lasts) < cases) && (mass == 0 || mass == 1 || total < mass*(1-rounding)) {
+		if done := len(lasts); done > 0 && mass > 0 && mass < 1 {
+			// No later case is likelier than the last, and each needs a prefix of its own.
+			if more := (mass*(1-rounding) - total) / probabilities[done-1]; cases == 0 || float64(cases-done) >= more {
+				r.foresee(more * prefixBytes)
+			}
+		}
 		last, found := r.next(ctx)
 		if errors.Is(s.err, ErrTooLarge) {
 			return nil, fmt.Errorf("%w %s; ask for fewer --cases or less --mass", s.err,
@@ -48,7 +59,7 @@ func Likely(ctx context.Context, g *walk.Generator, cases int, mass float64) (*w
 		return nil, errors.New("no case reaches an end by arcs that have a weight")
 	}
 	note := sentence("Cases: the %d most likely, which hold %s of the probability.", len(lasts), probability(total))
-	if len(r.waiting) == 0 {
+	if r.waiting.Len() == 0 {
 		note = sentence("Cases: all %d that the profile can give.", len(lasts))
 	}
 	prefixes := r.prefixes
@@ -63,6 +74,18 @@ func Likely(ctx context.Context, g *walk.Generator, cases int, mass float64) (*w
 	return suite, nil
 }
 
+// loops reports whether arcs that have a weight lead round to a node again.
+func loops(c *usage.Chain) bool {
+	for nodes := range sparse.Components(sparse.Chain{Start: c.Begin, First: c.First, To: c.To, P: c.P}) {
+		for move := c.First[nodes[0]]; move < c.First[nodes[0]+1]; move++ {
+			if len(nodes) > 1 || c.To[move] == nodes[0] && c.P[move] > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // ranking is a best-first search of the prefixes of paths, where a cost is
 // −log of a probability. Knowing the cost of the best way to an end, it goes
 // straight there, and leaves only the next best turning at each step waiting.
@@ -71,10 +94,13 @@ type ranking struct {
 	*space
 	toEnd    []float64 // by node of whole: no path from there costs less
 	prefixes []prefix
-	waiting  queue // a prefix, and the rank of a turning after it
+	waiting  pqueue.Queue[float64, turn] // by cost
 	single   map[int32]*place
 	scratch  []arrival
 }
+
+// turn is a prefix, and the rank of a turning after it.
+type turn struct{ prefix, rank int32 }
 
 type prefix struct {
 	parent, arc int32
@@ -111,28 +137,40 @@ func newRanking(s *space) *ranking {
 
 // next returns the last prefix of the next path.
 func (r *ranking) next(ctx context.Context) (last int32, found bool) {
-	for len(r.waiting) > 0 && r.spend(prefixBytes) && (len(r.prefixes)%1024 != 0 || ctx.Err() == nil) {
-		best := r.waiting.pop()
-		r.offer(best.item, best.rank+1)
-		parent := r.prefixes[best.item]
-		t := &parent.place.turnings[best.rank]
-		if t.next == nil && !t.ends {
-			r.scratch = r.wayBy(r.scratch[:0], parent.place.nodes, t.arc, false)
-			nodes, _ := merge(r.scratch, nil)
-			t.next = r.placeOf(nodes)
+	for r.waiting.Len() > 0 {
+		for cost, best := r.waiting.Pop(); ; best = (turn{prefix: last}) {
+			if !r.spend(prefixBytes) || len(r.prefixes)%1024 == 0 && ctx.Err() != nil {
+				return 0, false
+			}
+			last = r.take(best, cost)
+			if p := r.prefixes[last].place; p == nil {
+				return last, true
+			} else if len(p.turnings) == 0 || p.turnings[0].regret > 0 {
+				r.offer(last, 0)
+				break
+			} // Nothing that waits costs less, and going straight on keeps the search from spreading over ties.
 		}
-		last, r.prefixes = int32(len(r.prefixes)), append(r.prefixes, prefix{best.item, t.arc, best.cost, parent.p * t.p, t.next})
-		if t.ends {
-			return last, true
-		}
-		r.offer(last, 0)
 	}
 	return 0, false
 }
 
+// take makes a turn, and returns the new prefix.
+func (r *ranking) take(at turn, cost float64) int32 {
+	r.offer(at.prefix, at.rank+1)
+	parent := r.prefixes[at.prefix]
+	t := &parent.place.turnings[at.rank]
+	if t.next == nil && !t.ends {
+		r.scratch = r.wayBy(r.scratch[:0], parent.place.nodes, t.arc, false)
+		nodes, _ := merge(r.scratch, nil)
+		t.next = r.placeOf(nodes)
+	}
+	r.prefixes = append(r.prefixes, prefix{at.prefix, t.arc, cost, parent.p * t.p, t.next})
+	return int32(len(r.prefixes) - 1)
+}
+
 func (r *ranking) offer(prefix, rank int32) {
 	if p := r.prefixes[prefix]; int(rank) < len(p.place.turnings) {
-		r.waiting.push(entry{p.cost + p.place.turnings[rank].regret, prefix, rank})
+		r.waiting.Push(p.cost+p.place.turnings[rank].regret, turn{prefix, rank})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sojourn/sojourn/internal/testmodel"
 	"github.com/sojourn/sojourn/walk"
 	"github.com/sojourn/sojourn/walk/sampling"
 )
@@ -83,4 +84,17 @@ func TestLikelyRefusesGuardsOnTheCaseNumber(t *testing.T) {
 	g := generator(t, "start: A\nend: Z\nstates:\n  A: {arcs: [{do: a, to: Z, when: case > 3}, {do: b, to: Z}]}", "")
 	_, err := sampling.Likely(t.Context(), g, 5, 0)
 	require.ErrorContains(t, err, "differ from case to case")
+}
+
+func TestLikelyRefusesAMassThatIsOutOfReachBeforeSpendingItsMemory(t *testing.T) {
+	g := walk.New(testmodel.Chain(t, testmodel.Bench(t, "random-20")), walk.Options{})
+	_, err := sampling.Likely(t.Context(), g, 0, 0.9)
+	require.ErrorIs(t, err, sampling.ErrTooLarge)
+	require.Regexp(t, `after \d{0,2},?\d{1,3} cases`, err.Error())
+
+	_, err = sampling.Likely(t.Context(), generator(t, login, ""), 0, 1)
+	require.ErrorContains(t, err, "has a loop")
+	suite, err := sampling.Likely(t.Context(), generator(t, "{start: A, end: Z, states: {A: {arcs: [{do: a, to: Z}, {do: b, to: Z}]}}}", ""), 0, 1)
+	require.NoError(t, err)
+	require.Equal(t, 2, suite.Size)
 }

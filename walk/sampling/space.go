@@ -65,7 +65,13 @@ func newSpace(ctx context.Context, g *walk.Generator) (*space, error) {
 
 // spend counts memory, and reports whether all is still well.
 func (s *space) spend(bytes int) bool {
-	if s.spent += bytes; s.spent > MaxBytes && s.err == nil {
+	s.spent += bytes
+	return s.foresee(0)
+}
+
+// foresee is spend for memory that will be needed later, so that a refusal comes early.
+func (s *space) foresee(bytes float64) bool {
+	if float64(s.spent)+bytes > MaxBytes && s.err == nil {
 		s.err = fmt.Errorf("%w: it passes the limit of 1 GiB of memory", ErrTooLarge)
 	}
 	return s.err == nil

@@ -27,6 +27,11 @@ func FindTarget(o *usage.Outline, name string) (Target, error) {
 	if len(arcs) == 0 {
 		arcs = arcsNamed(o, name, o.Do)
 	}
+	for arc := int32(0); len(arcs) == 0 && int(arc) < o.Written && strings.Contains(name, "-> "); arc++ {
+		if o.Describe(arc) == name { // As reports show it.
+			arcs = []int32{arc}
+		}
+	}
 	if len(arcs) == 0 {
 		return Target{}, fmt.Errorf("there is no state or arc %q%s", name,
 			suggest.Hint(name, targetNames(o, strings.Contains(name, ":")), "name a state, an arc's label, or STATE:LABEL"))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/sojourn/sojourn/internal/digraph"
 	"github.com/sojourn/sojourn/internal/sparse"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk"
@@ -91,7 +92,7 @@ func chancesToReach(ctx context.Context, c sparse.Chain, solver *sparse.Solver) 
 // node, run backward, are a chain too, and visit each node visits × chance / p times.
 func chancesByReversal(ctx context.Context, c sparse.Chain, visits []float64) ([]float64, error) {
 	last := int32(len(visits) - 1)
-	g, moves := backward(&usage.Chain{State: make([]int32, len(visits)), First: c.First, To: c.To})
+	g, moves := backward(digraph.Graph{First: c.First, To: c.To})
 	back := sparse.Chain{Start: last, First: []int32{0}}
 	for node := range last + 1 {
 		first, total := len(back.To), 0.0

@@ -87,7 +87,7 @@ func (s *space) countPaths(ctx context.Context, length int) (*counts, error) {
 	}
 	c := newCounts(a, length)
 	const mostSums = 2e10 // About a minute.
-	if !s.spend(int(min(8*float64(c.clusters)*float64(length+2), 2*MaxBytes))) {
+	if !s.foresee(tableBytes(c.clusters, length)) {
 		return nil, s.err
 	} else if float64(len(c.exits))*float64(length) > mostSums {
 		return nil, errors.New(sentence("%d arcs × a length of %d passes the limit of %d; give a smaller --length", len(c.exits), length, int(mostSums)))
@@ -101,6 +101,8 @@ func (s *space) countPaths(ctx context.Context, length int) (*counts, error) {
 	return c, ctx.Err()
 }
 
+func tableBytes(clusters, length int) float64 { return 8 * float64(clusters) * float64(length+2) }
+
 func newCounts(a *automaton, length int) *counts {
 	c := &counts{automaton: a, length: length, inner: map[int32][]int32{}}
 	c.cluster, c.clusters = a.clusters()
@@ -110,7 +112,8 @@ func newCounts(a *automaton, length int) *counts {
 			sources[edge], c.inner[from] = int32(c.clusters), append(c.inner[from], int32(edge))
 		}
 	}
-	c.first, c.exits = grouped(c.clusters+1, sources)
+	exits := digraph.ListBy(c.clusters+1, len(sources), func(edge int) int32 { return sources[edge] })
+	c.first, c.exits = exits.First, exits.Items
 	c.offsets = make([]int32, len(c.exits))
 	for i, edge := range c.exits {
 		if c.offsets[i] = c.cluster[a.to[edge]]; !a.silent(edge) {

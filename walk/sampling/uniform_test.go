@@ -3,6 +3,7 @@ package sampling_test
 import (
 	"fmt"
 	"strings"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -86,4 +87,16 @@ states:
 	g.MaxSteps = 1e9
 	_, err = sampling.Uniform(t.Context(), g, 1, 1e8)
 	require.ErrorIs(t, err, sampling.ErrTooLarge)
+}
+
+func TestUniformRefusesStatesThatKeepMultiplyingBeforeSpendingItsMemory(t *testing.T) {
+	g := generator(t, `{start: A, end: Z, vars: {n: 0}, states: {A: {arcs: [
+		{do: a, to: A, set: {n: 3 * n + 1}}, {do: b, to: A, set: {n: 3 * n + 2}}, {do: c, to: A, set: {n: 3 * n + 3}},
+		{do: tick, to: A, set: {n: n + 1}}, {do: z, to: Z, when: n != 5}]}}}`, "")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := sampling.Uniform(t.Context(), g, 1, 35)
+	runtime.ReadMemStats(&after)
+	require.ErrorIs(t, err, sampling.ErrTooLarge)
+	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(sampling.MaxBytes/2))
 }
