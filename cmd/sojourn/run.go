@@ -136,12 +136,14 @@ func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string,
 		return nil, err
 	}
 	c.Rule.Cases = int(f.cases)
-	if f.suite, err = f.strategy.plan(cmd, planRequest{generator: c.Generator, cases: c.Rule.Cases, usual: executor.DefaultCases}); err != nil {
+	request := planRequest{generator: c.Generator, cases: c.Rule.Cases, usual: executor.DefaultCases, target: c.Rule.Target > 0}
+	if f.suite, err = f.strategy.plan(cmd, request); err != nil {
 		return nil, err
 	} else if f.stored.suite != nil {
 		return paths, f.stored.use(cmd, model, c)
 	} else if f.suite != nil {
-		return paths, f.useSuite()
+		f.useSuite()
+		return paths, nil
 	}
 	if c.Rule = executor.CompleteRule(c.Rule); c.Rule.Target > 0 && c.Rule.Cases > 0 {
 		notes(cmd).Line("Showing %v takes %s if none fails; the run stops at %s at the latest (--cases).", c.Rule.Target,
@@ -150,14 +152,10 @@ func (f *runFlags) configure(cmd *cobra.Command, args []string) (paths []string,
 	return paths, nil
 }
 
-func (f *runFlags) useSuite() error {
+func (f *runFlags) useSuite() {
 	rule := &f.config.Rule
-	if rule.Target > 0 {
-		return fmt.Errorf("--target needs cases drawn from the profile, and those of %q are not; leave out one of the two", f.suite.Strategy)
-	}
 	if size := f.suite.Size; size > 0 && (rule.Cases == 0 || size < rule.Cases) {
 		rule.Cases = size
 	}
 	f.config.Cases = executor.Planned(f.suite)
-	return nil
 }

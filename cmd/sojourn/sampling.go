@@ -21,8 +21,8 @@ func (s *byChance) add(flags *pflag.FlagSet) {
 }
 
 func (s *byChance) plan(cmd *cobra.Command, request planRequest) (*walk.Suite, error) {
-	if !cmd.Flags().Changed("through") {
-		return nil, nil
+	if err := checkLength(cmd, request); err != nil || !cmd.Flags().Changed("through") {
+		return nil, err
 	}
 	target, err := sampling.FindTarget(request.generator.Chain.Outline, s.through)
 	if err != nil {
@@ -30,6 +30,16 @@ func (s *byChance) plan(cmd *cobra.Command, request planRequest) (*walk.Suite, e
 	}
 	suite, _, err := sampling.Through(cmd.Context(), request.generator, casesToDraw(cmd, request), target)
 	return suite, err
+}
+
+// checkLength refuses random cases that are too long. A dead end is only a
+// warning for a run; off line, the walk itself refuses it.
+func checkLength(cmd *cobra.Command, request planRequest) error {
+	warnings, err := request.generator.CheckLength(cmd.Context())
+	if !request.offline {
+		printModelNotes(cmd, warnings)
+	}
+	return err
 }
 
 // mostLikely is the cases in falling probability.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,6 +28,7 @@ type planRequest struct {
 	cases     int  // as --cases has it: 0 if it was not given
 	usual     int  // the command's number of cases, for a strategy that has no end of its own
 	offline   bool // there is no system
+	target    bool // the cases are to show a reliability
 }
 
 // strategyFlags says how cases are chosen.
@@ -57,6 +59,7 @@ func (f *strategyFlags) names() []string { return slices.Sorted(maps.Keys(f.stra
 
 // plan returns the chosen strategy's suite, or nil for random cases, and prints its notes.
 func (f *strategyFlags) plan(cmd *cobra.Command, request planRequest) (*walk.Suite, error) {
+	f.name = strings.ToLower(f.name)
 	s, known := f.strategies[f.name]
 	if !known {
 		return nil, fmt.Errorf("--strategy is one of %s, not %q", strings.Join(f.names(), ", "), f.name)
@@ -66,24 +69,15 @@ func (f *strategyFlags) plan(cmd *cobra.Command, request planRequest) (*walk.Sui
 			return nil, fmt.Errorf("--%s goes with --strategy %s, not %s", flag, owner, f.name)
 		}
 	}
+	if request.target && (f.name != randomStrategy || cmd.Flags().Changed("through")) {
+		return nil, errors.New("--target needs cases drawn from the profile, and those of --strategy and --through are not; leave out one of the two")
+	}
 	suite, err := s.plan(cmd, request)
-	if err != nil {
+	if err != nil || suite == nil {
 		return nil, err
-	} else if suite == nil {
-		return nil, checkLength(cmd, request)
 	}
 	printNotes(cmd, suite.Notes)
 	return suite, nil
-}
-
-// checkLength refuses random cases that are too long. A dead end is only a
-// warning for a run; off line, the walk itself refuses it.
-func checkLength(cmd *cobra.Command, request planRequest) error {
-	warnings, err := request.generator.CheckLength(cmd.Context())
-	if !request.offline {
-		printModelNotes(cmd, warnings)
-	}
-	return err
 }
 
 // printRemarks prints what a suite, if there is one, has to say once it is walked.

@@ -65,7 +65,9 @@ func tables(a *markov.Analysis) []table {
 				}
 			}
 			if shares != nil {
-				r.set(longRun, markov.Number{Value: shares[i]})
+				if r.set(longRun, markov.Number{Value: shares[i]}); a.Cases == nil {
+					r.set(occupancy, r.figures[longRun])
+				}
 			}
 		}}
 	}

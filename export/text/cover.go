@@ -24,9 +24,8 @@ func CoverPlan(p *cover.Plan) []string {
 	return append(lines, CoverGaps(p.Gaps)...)
 }
 
-// CoverGaps lists what is not covered, by reason, in a screenful.
+// CoverGaps lists what is not covered, by reason.
 func CoverGaps(gaps []cover.Gap) (lines []string) {
-	const most = 20
 	var reasons []cover.Reason
 	things := map[cover.Reason][]string{}
 	for _, gap := range gaps {
@@ -37,11 +36,8 @@ func CoverGaps(gaps []cover.Gap) (lines []string) {
 	}
 	for _, why := range reasons {
 		lines = append(lines, fmt.Sprintf("Not covered, because %s:", why))
-		for _, what := range things[why][:min(len(things[why]), most)] {
+		for _, what := range things[why] {
 			lines = append(lines, "  "+what)
-		}
-		if more := len(things[why]) - most; more > 0 {
-			lines = append(lines, "  and "+Count(more)+" more")
 		}
 	}
 	return lines

@@ -11,8 +11,12 @@ import (
 func DataCoverage(s datacover.Summary) string {
 	var parts []string
 	add := func(goals datacover.Goals, noun, rest string) {
+		of := " of "
+		if goals.AtMost {
+			of = " of at most "
+		}
 		if goals.Total > 0 {
-			parts = append(parts, Count(goals.Covered)+" of "+Counted(goals.Total, noun)+rest)
+			parts = append(parts, Count(goals.Covered)+of+Counted(goals.Total, noun)+rest)
 		}
 	}
 	add(s.Values, "boundary value", "")

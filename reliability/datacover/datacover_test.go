@@ -132,6 +132,7 @@ func TestUsesSayWhenTheyIgnoreGuards(t *testing.T) {
 	c := run(t, "start: A\nend: Z\nvars: {n: 0}\nstates:\n  A: {arcs: [{do: up, to: A, set: {n: n + 1}}, {do: quit, to: Z, when: n > 0}]}", 50)
 	requireGoals(t, c.Uses, 4, "A -quit-> Z: n as at the start")
 	require.Contains(t, c.Limits[0], "ignores the guards")
+	require.True(t, c.Uses.AtMost)
 }
 
 func TestNothingGivesASecretAway(t *testing.T) {
@@ -161,6 +162,7 @@ func ExampleSummarise() {
 	for _, mark := range watcher.End([]int32{0}) {
 		marks[mark] = true
 	}
-	fmt.Println(datacover.Summarise(chain, marks).Values)
-	// Output: {{1 2} [{A -order-> Z input = 9}]}
+	values := datacover.Summarise(chain, marks).Values
+	fmt.Println(values.Covered, "of", values.Total, values.Missing)
+	// Output: 1 of 2 [{A -order-> Z input = 9}]
 }

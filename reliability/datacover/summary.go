@@ -27,6 +27,8 @@ type Summary struct {
 // Goals counts the things of one kind to cover, and lists up to [MaxMissing] that were not.
 type Goals struct {
 	usage.Share
+	// AtMost is set if the total may count some that cannot be covered.
+	AtMost  bool  `json:"at_most,omitzero"`
 	Missing []Gap `json:"missing"`
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Limits that keep a report quick.
 const (
-	maxUnfolded = 5000       // nodes
+	maxUnfolded = 50_000     // nodes
 	maxSearch   = 50_000_000 // moves looked at
 	maxUses     = 1_000_000
 )
@@ -25,11 +25,15 @@ func (s *summariser) addUses() {
 	}
 	c := s.UnfoldQuickly(maxUnfolded)
 	uses, complete := newFlow(c).uses(len(names))
+	if !complete && c != s.Chain {
+		c = s.Chain
+		uses, complete = newFlow(c).uses(len(names))
+	}
 	if !complete {
 		s.Limits = append(s.Limits, "The model is too large for its def-use pairs to be counted.")
 		return
 	} else if c.Guarded() && len(uses) > 0 {
-		s.Limits = append(s.Limits, "The total of def-use pairs ignores the guards, which may rule some out.")
+		s.Uses.AtMost, s.Limits = true, append(s.Limits, "The total of def-use pairs ignores the guards, which may rule some out.")
 	}
 	for _, u := range uses {
 		if !s.marks[u.mark()] {
