@@ -2,12 +2,16 @@ package text_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/sojourn/sojourn/export/text"
+	"github.com/sojourn/sojourn/reliability/datacover"
+	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/walk/cover"
 )
 
 func TestABoundIsNeverPrintedAsBetterThanItIs(t *testing.T) {
@@ -23,4 +27,14 @@ func TestEscapesNeverReachTheTerminal(t *testing.T) {
 	p.Line("%s", "a\x1b[2J\r\u009b\u202e\x9bé")
 	p.Table([][]string{{"x\ny\tz"}})
 	assert.Equal(t, `a\x1b[2J\r\u009b\u202e�é`+"\n"+`  x\ny\tz`+"\n", out.String())
+}
+
+func TestEveryGapOfASuiteIsNamed(t *testing.T) {
+	gaps := slices.Repeat([]cover.Gap{{What: "state A", Why: cover.Unreachable}}, 50)
+	assert.Len(t, text.CoverGaps(gaps), 1+len(gaps))
+}
+
+func TestATotalThatIsOnlyABoundSaysSo(t *testing.T) {
+	uses := datacover.Goals{Share: usage.Share{Covered: 7, Total: 13}, AtMost: true}
+	assert.Equal(t, "7 of at most 13 def-use pairs", text.DataCoverage(datacover.Summary{Uses: uses}))
 }

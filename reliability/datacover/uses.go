@@ -33,7 +33,7 @@ func (s *summariser) addUses() {
 		s.Limits = append(s.Limits, "The model is too large for its def-use pairs to be counted.")
 		return
 	} else if c.Guarded() && len(uses) > 0 {
-		s.Uses.AtMost, s.Limits = true, append(s.Limits, "The total of def-use pairs ignores the guards, which may rule some out.")
+		s.Limits = append(s.Limits, "The total of def-use pairs ignores the guards, which may rule some out.")
 	}
 	for _, u := range uses {
 		if !s.marks[u.mark()] {
@@ -51,6 +51,7 @@ func (s *summariser) addUses() {
 			s.Uses.add(true, nil)
 		}
 	}
+	s.Uses.AtMost = c.Guarded() && s.Uses.Covered < s.Uses.Total
 }
 
 // flow searches a chain for where the values of variables go.
