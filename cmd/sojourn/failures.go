@@ -70,13 +70,19 @@ func (f *runFlags) prepareFailures(cmd *cobra.Command, paths []string, folder st
 			notes(cmd).Line("Shrinking the failures for up to %v; Ctrl-C skips that.", c.Shrinking.Time.Round(time.Millisecond))
 		}
 	}
-	if c.Model.HoldsSecrets() {
-		c.Files = make([]string, len(paths))
+	c.Files, err = filesToReplay(c.Model, paths)
+	return err
+}
+
+// filesToReplay returns where a model is, if its record will have secrets masked.
+func filesToReplay(model *usage.Model, paths []string) (files []string, err error) {
+	if model.HoldsSecrets() {
+		files = make([]string, len(paths))
 		for i := 0; i < len(paths) && err == nil; i++ {
-			c.Files[i], err = filepath.Abs(paths[i])
+			files[i], err = filepath.Abs(paths[i])
 		}
 	}
-	return err
+	return files, err
 }
 
 // addReplays gives each failure the command that replays it, if there is one record that it must be in.

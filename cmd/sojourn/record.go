@@ -129,7 +129,8 @@ func (f *recordFlags) generator(cmd *cobra.Command, paths []string, stamp *store
 		return nil, err
 	}
 	f.header.Model = model
-	return walk.New(chain, options), nil
+	f.header.Files, err = filesToReplay(model, paths)
+	return walk.New(chain, options), err
 }
 
 func (f *recordFlags) addJUnit(all *results.Results, path string) error {
