@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sojourn/sojourn/internal/expression"
+	"github.com/sojourn/sojourn/internal/hugepage"
 	"github.com/sojourn/sojourn/internal/names"
 	"github.com/sojourn/sojourn/internal/suggest"
 )
@@ -78,7 +79,7 @@ func newCompiler(m *Model, options Options) *compiler {
 			arcs += len(model.States[s].Arcs)
 		}
 	}
-	c.Start, c.Arcs = c.parts[0].start, make([]ArcInfo, 0, arcs)
+	c.Start, c.Arcs = c.parts[0].start, hugepage.Make[ArcInfo](arcs)[:0]
 	for _, p := range c.parts {
 		c.declareArcs(p)
 	}
@@ -130,13 +131,30 @@ func (c *compiler) declareStates(m *Model) *part {
 }
 
 func (c *compiler) declareArcs(p *part) {
+	targets := p.targets()
 	for state := p.first; state < p.last; state++ {
 		c.firstArc = append(c.firstArc, int32(len(c.Arcs)))
 		arcs := p.arcsOf(state)
 		for a := range arcs {
-			c.declareArc(p, state, &arcs[a])
+			c.declareArc(p, state, &arcs[a], targets[a])
+		}
+		targets = targets[len(arcs):]
+	}
+}
+
+// targets returns the state that each arc goes to, or None.
+func (p *part) targets() (states []int32) {
+	var batch [names.Batch]string
+	var numbers [names.Batch]int32
+	n := 0
+	for arc := range p.arcs() {
+		if batch[n], n = arc.To, n+1; n == len(batch) {
+			p.index.GetAll(&batch, &numbers)
+			states, n = append(states, numbers[:]...), 0
 		}
 	}
+	p.index.GetAll(&batch, &numbers)
+	return append(states, numbers[:n]...)
 }
 
 // names yields the names of the states, as written.
@@ -158,13 +176,15 @@ func (p *part) arcsOf(state int32) []Arc {
 	return nil
 }
 
-func (c *compiler) declareArc(p *part, from int32, arc *Arc) {
+func (c *compiler) declareArc(p *part, from int32, arc *Arc, target int32) {
 	info := ArcInfo{From: from, Stimulus: None, Rule: c.plain}
 	if arc.Do != "" {
 		info.Stimulus = intern(c.stimuli, &c.Stimuli, arc.Do)
 	}
 	add := func(to string, pos Pos) {
-		info.To = c.target(p, arc, to, pos)
+		if info.To = target; target == None || to != arc.To {
+			info.To = c.target(p, arc, to, pos)
+		}
 		info.Enters = info.To
 		c.Arcs = append(c.Arcs, info)
 	}

@@ -29,8 +29,10 @@ func New(room int) *Index {
 	return &Index{seed: maphash.MakeSeed(), slots: hugepage.Make[slot](2 << bits.Len(uint(room))), long: map[string]int32{}}
 }
 
-func (x *Index) find(name string) *slot {
-	for i := maphash.String(x.seed, name); ; i++ {
+func (x *Index) find(name string) *slot { return x.findFrom(maphash.String(x.seed, name), name) }
+
+func (x *Index) findFrom(hash uint64, name string) *slot {
+	for i := hash; ; i++ {
 		if s := &x.slots[i&uint64(len(x.slots)-1)]; s.size == 0 || string(s.name[:s.size-1]) == name {
 			return s
 		}
@@ -45,6 +47,35 @@ func (x *Index) Get(name string) (number int32, ok bool) {
 	}
 	s := x.find(name)
 	return s.number, s.size > 0
+}
+
+// Batch is how many names [Index.GetAll] takes at once.
+const Batch = 64
+
+// GetAll gives each name its number, or -1. It asks for all their slots before it
+// looks at any, so that the waits for memory overlap.
+func (x *Index) GetAll(names *[Batch]string, numbers *[Batch]int32) {
+	var hashes [Batch]uint64
+	for i, name := range names {
+		if name != "" {
+			numbers[i] = int32(name[0])
+		}
+	}
+	for i, name := range names {
+		hashes[i] = maphash.String(x.seed, name)
+	}
+	for i, hash := range hashes {
+		numbers[i] = x.slots[hash&uint64(len(x.slots)-1)].number
+	}
+	for i, name := range names {
+		if s := x.findFrom(hashes[i], name); s.size > 0 {
+			numbers[i] = s.number
+		} else if number, ok := x.long[name]; ok {
+			numbers[i] = number
+		} else {
+			numbers[i] = -1
+		}
+	}
 }
 
 // Add gives a name a number, and reports whether it was without one. If not, it keeps the first.

@@ -18,6 +18,9 @@ func TestAnIndexBehavesAsAMap(t *testing.T) {
 		want, known := twin[name]
 		got, ok := index.Get(name)
 		require.Equal(t, []any{want, known}, []any{got, ok}, name)
+		var numbers [names.Batch]int32
+		index.GetAll(&[names.Batch]string{7: name}, &numbers)
+		require.Equal(t, map[bool]int32{true: want, false: -1}[known], numbers[7])
 		require.Equal(t, !known, index.Add(name, i))
 		if !known {
 			twin[name] = i

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/sojourn/sojourn/internal/hugepage"
 	"github.com/sojourn/sojourn/internal/names"
 	"github.com/sojourn/sojourn/internal/textin"
 	"github.com/sojourn/sojourn/usage"
@@ -20,6 +19,7 @@ type builder struct {
 	numbers      numbers
 	doubts       []doubt
 	arcs         int
+	waiting      []row
 
 	index    *names.Index // into names
 	names    []name
@@ -67,12 +67,47 @@ func (b *builder) name(text string) *name {
 	return &b.names[i]
 }
 
+// row is an arc that waits for its batch.
+type row struct {
+	from, weight string
+	arc          usage.Arc
+}
+
 func (b *builder) add(from string, arc usage.Arc, weight string) {
+	if b.waiting = append(b.waiting, row{from, weight, arc}); len(b.waiting) == names.Batch {
+		b.placeWaiting()
+	}
+}
+
+// placeWaiting looks up a batch of targets together, which halves the time for a large table.
+func (b *builder) placeWaiting() {
+	var targets [names.Batch]string
+	var numbers [names.Batch]int32
+	for i := range b.waiting {
+		targets[i] = b.waiting[i].arc.To
+	}
+	b.index.GetAll(&targets, &numbers)
+	for i := range b.waiting {
+		if arc := &b.waiting[i].arc; numbers[i] >= 0 {
+			b.names[numbers[i]].aim(arc)
+		}
+	}
+	for i, r := range b.waiting {
+		b.place(r.from, r.arc, r.weight, numbers[i] >= 0)
+	}
+	b.waiting = b.waiting[:0]
+}
+
+func (n *name) aim(arc *usage.Arc) { arc.To, n.target = n.text, arc.Pos }
+
+func (b *builder) place(from string, arc usage.Arc, weight string, aimed bool) {
 	if b.current == usage.None || b.model.States[b.current].Name != from || len(b.block) == cap(b.block) {
 		b.beginRun(from, arc.Pos)
 	}
-	to := b.name(arc.To)
-	if arc.To, to.target = to.text, arc.Pos; arc.Do == "" {
+	if !aimed {
+		b.name(arc.To).aim(&arc)
+	}
+	if arc.Do == "" {
 		arc.Do = arc.To
 	} else if known, ok := b.stimuli[arc.Do]; ok {
 		arc.Do = known
@@ -95,7 +130,7 @@ func (b *builder) add(from string, arc usage.Arc, weight string) {
 
 func (b *builder) beginRun(from string, pos usage.Pos) {
 	if b.endRun(); len(b.block) == cap(b.block) {
-		b.block, b.runFrom = make([]usage.Arc, 0, min(b.arcs+64, 1<<16)), 0
+		b.block, b.runFrom = hugepage.Make[usage.Arc](min(b.arcs+64, 1<<17))[:0], 0
 	}
 	n := b.name(from)
 	if n.state == usage.None {
@@ -119,6 +154,7 @@ func (b *builder) endRun() {
 
 func (b *builder) finish() (*usage.Model, error) {
 	m := b.model
+	b.placeWaiting()
 	if b.endRun(); len(m.States) == 0 {
 		m.Problems.Errorf(m.Pos, "the table has no arcs; add a row for each")
 		return nil, m.Problems
@@ -144,102 +180,6 @@ func (b *builder) settleDoubts() {
 			b.model.Problems.Errorf(arc.Pos, "%s could be a decimal or a number of thousands; write %[1]s0 for the one, or %s for the other",
 				d.cell, strings.ReplaceAll(d.cell, string(d.mark), ""))
 			return
-		}
-	}
-}
-
-// checkSums holds probabilities to 1, or 100, within their rounding.
-func (b *builder) checkSums() {
-	if b.kind == matrixCells && !b.matrixOfCounts() {
-		b.kind = probabilities
-	}
-	for s, state := range b.model.States {
-		sum, percent, rest := sumOf(state.Arcs)
-		if rest || b.kind != probabilities && !percent {
-			continue
-		}
-		// 0.5 and 0.4 are no rounding of 1: a fraction counts as having two decimals at least.
-		within := func(total float64, decimals int) bool {
-			return math.Abs(sum-total) < max(float64(len(state.Arcs))*0.5*math.Pow10(-decimals)*(1-1e-6), total*1e-12)
-		}
-		if !within(1, max(b.decimals[s], 2)) && (percent || !within(100, b.decimals[s])) {
-			b.model.Problems.Errorf(state.Pos, "the probabilities of %q add up to %.6g, not 1 (or 100%%); mend them, "+
-				"or put them in a column named weight if they are only relative", state.Name, sum)
-		}
-		for a := range state.Arcs {
-			state.Arcs[a].Weight.Form = min(state.Arcs[a].Weight.Form, usage.Relative)
-		}
-	}
-}
-
-// matrixOfCounts reports whether every cell is whole, and the rows are not mostly percentages.
-func (b *builder) matrixOfCounts() bool {
-	hundreds := 0
-	for _, state := range b.model.States {
-		if slices.ContainsFunc(state.Arcs, func(a usage.Arc) bool { return a.Weight.Value != math.Trunc(a.Weight.Value) }) {
-			return false
-		}
-		if sum, _, _ := sumOf(state.Arcs); sum == 100 {
-			hundreds++
-		}
-	}
-	return hundreds*2 <= len(b.model.States)
-}
-
-func sumOf(arcs []usage.Arc) (sum float64, percent, rest bool) {
-	for a := range arcs {
-		w := arcs[a].Weight
-		sum, percent, rest = sum+w.Value, percent || w.Form == usage.Percent, rest || w.Form == usage.Rest
-	}
-	return sum, percent, rest
-}
-
-// onlyLoops reports whether a state has one arc to itself, and no other that is ever taken.
-func onlyLoops(state *usage.State) bool {
-	loops := 0
-	for a := range state.Arcs {
-		if arc := &state.Arcs[a]; arc.Weight == usage.Weigh(0) {
-			continue
-		} else if loops++; arc.To != state.Name {
-			return false
-		}
-	}
-	return loops == 1
-}
-
-// findEnds makes ends of the states with no arcs, or with only a loop.
-func (b *builder) findEnds() {
-	m := b.model
-	for s := range m.States {
-		if state := &m.States[s]; onlyLoops(state) {
-			m.Ends, state.Arcs = append(m.Ends, state.Name), nil
-		}
-	}
-	for _, n := range b.names {
-		if n.state == usage.None {
-			m.Ends = append(m.Ends, n.text)
-		}
-	}
-}
-
-// checkSpellings finds a name that is nearly another, and is only a source or
-// only a target. Such a slip would make a new end, or lose an arc, unseen.
-func (b *builder) checkSpellings() {
-	key := func(name string) string { return strings.ToLower(strings.TrimRight(norm.NFKC.String(name), ". ")) }
-	loose := map[string]name{}
-	for _, n := range b.names {
-		if n.state == usage.None || n.target.Line == 0 {
-			loose[key(n.text)] = n
-		}
-	}
-	for _, other := range b.names {
-		if n, ok := loose[key(other.text)]; ok && n.text != other.text {
-			pos := n.target
-			if n.state != usage.None {
-				pos = b.model.States[n.state].Pos
-			}
-			b.model.Problems.Errorf(pos, "%+q and %+q differ only in letter case, accents' encoding or a full stop; spell them alike, "+
-				"or rename one (an end can also be marked by a row from it to itself)", n.text, other.text)
 		}
 	}
 }
