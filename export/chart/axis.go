@@ -60,13 +60,16 @@ func (a Axis) fit(values []float64, near, far float64) ruler {
 	for d := 0.0; d < reach+step-roundingError; d += step {
 		r.ticks = append(r.ticks, [...]float64{Counts: d, Powers: math.Pow(10, d), Nines: 1 - math.Pow(10, -d)}[a.Scale])
 	}
+	if a.Scale == Nines && len(r.ticks) == 2 { // Two alone would read as an even scale.
+		r.ticks = []float64{0, 0.5, 0.7, 0.8, 0.9}
+	}
 	return r
 }
 
 func (a Axis) label(tick float64) string {
 	switch {
 	case a.Scale == Nines:
-		return strconv.FormatFloat(tick, 'f', int(math.Round(Nines.distance(tick))), 64)
+		return strconv.FormatFloat(tick, 'g', 15, 64)
 	case tick >= 1e9:
 		return strconv.FormatFloat(tick, 'g', 3, 64)
 	case tick >= 1e6:

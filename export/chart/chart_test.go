@@ -23,6 +23,11 @@ func ExampleChart_SVG() {
 	// Output: [0 500 1,000 1,500 2,000 0 1 2 cases failures]
 }
 
+func TestALowReliabilityHasTicksThatShowItsScale(t *testing.T) {
+	svg := chart.Chart{Y: chart.Axis{Scale: chart.Nines}, Lines: []chart.Line{{Points: []chart.Point{{X: 1, Y: 0.6}}}}}.SVG()
+	assert.Equal(t, []string{"0", "1", "0", "0.5", "0.7", "0.8", "0.9"}, labels(svg))
+}
+
 func TestPointsLieWhereTheirScalesSay(t *testing.T) {
 	svg := chart.Chart{Title: `"><b>`, X: chart.Axis{Name: "<b>", Scale: chart.Powers}, Y: chart.Axis{Scale: chart.Nines}, Lines: []chart.Line{
 		{Points: []chart.Point{{X: 0, Y: 0.5}, {X: 1, Y: 0}, {X: 10, Y: 0.9}, {X: 50, Y: 1}, {X: 100, Y: 0.99}}},
