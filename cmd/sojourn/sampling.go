@@ -72,10 +72,13 @@ func (s *share) Set(text string) error {
 type evenly struct{ length count }
 
 func (s *evenly) add(flags *pflag.FlagSet) {
-	flags.Var(&s.length, "length", "with --strategy uniform, the most steps in a path (default: enough to take any arc, and at least 10)")
+	flags.Var(&s.length, "length", "with --strategy uniform, the most steps in a path (default: --max-steps if given; else enough to take any arc, and at least 10)")
 }
 
 func (s *evenly) plan(cmd *cobra.Command, request planRequest) (*walk.Suite, error) {
+	if s.length == 0 && cmd.Flags().Changed("max-steps") {
+		s.length = count(request.generator.MaxSteps)
+	}
 	return sampling.Uniform(cmd.Context(), request.generator, casesToDraw(cmd, request), int(s.length))
 }
 
