@@ -117,7 +117,8 @@ func TestAShrunkCaseComesFirstAndIsTheOneThatIsLit(t *testing.T) {
 	g.Replay, g.Repeats = "sojourn replay run", &reliability.Repeats{Fails: reliability.Always, Runs: 3, Failed: 3}
 	source := render(t, r, blank)
 	assert.Contains(t, words(source), "Shrunk to 1 step Step In state Stimulus Input Reply 1 Out kick shot ouch "+
-		"Replay sojourn replay run Fails always: it failed in 3 of 3 repeats Case 8 as it ran, in 2 steps")
+		"Replay sojourn replay run Fails always: it failed in 3 of 3 repeats Suspect Out -knock-> Out")
+	assert.Regexp(t, "ouch .* Case 8 as it ran, in 2 steps .* message A", words(source))
 	assert.Contains(t, source, `data-lights="a2 s0 s1 start"`)
 	assert.Contains(t, source, `href=".///host/a%231.png"`, "a link stays beside the page")
 }
