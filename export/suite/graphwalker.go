@@ -35,6 +35,9 @@ func elements(o *usage.Outline, stamp *stored.Stamp, appendElement func([]byte, 
 	native := slices.ContainsFunc(o.States, func(s usage.StateInfo) bool { _, ok := graphwalker.OriginOf(s.Meta); return ok })
 	add := func(dst []byte, meta any, kind rune, index int32, name string) []byte {
 		if origin, ok := graphwalker.OriginOf(meta); ok {
+			if kind == 'e' {
+				origin.Name = name
+			}
 			return appendElement(dst, origin)
 		} else if native {
 			return dst
@@ -53,6 +56,7 @@ func elements(o *usage.Outline, stamp *stored.Stamp, appendElement func([]byte, 
 	})
 	f := Format{AppendCase: func(dst []byte, c walk.Case) []byte {
 		dst = append(dst, start...)
+		texts.fetch(c.Path)
 		for _, arc := range c.Path {
 			dst = append(dst, texts.of(arc)...)
 		}

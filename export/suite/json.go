@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"runtime"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -27,6 +28,21 @@ func encodeArcs(o *usage.Outline, appendArc func(dst []byte, arc int32) []byte) 
 }
 
 func (t *arcTexts) of(arc int32) []byte { return t.text[t.ends[arc]:t.ends[arc+1]] }
+
+// fetch brings a path's texts into the cache. In this tight loop the misses overlap; between copies they come one by one.
+func (t *arcTexts) fetch(path []int32) {
+	const cached = 1 << 20
+	if len(t.text) < cached {
+		return
+	}
+	var sum byte
+	for _, arc := range path {
+		if begin, end := t.ends[arc], t.ends[arc+1]; begin < end {
+			sum += t.text[begin] + t.text[end-1]
+		}
+	}
+	runtime.KeepAlive(sum)
+}
 
 type jsonEncoder struct {
 	arcTexts
@@ -61,6 +77,7 @@ func (j *jsonEncoder) appendCase(dst []byte, c walk.Case) []byte {
 		dst = strconv.AppendFloat(append(dst, `,"probability":`...), c.Probability, 'g', 14, 64)
 	}
 	dst = append(dst, `,"steps":[`...)
+	j.fetch(c.Path)
 	for i, arc := range c.Path {
 		dst = append(dst, j.of(arc)...)
 		if c.Inputs != nil && c.Inputs[i] != nil {

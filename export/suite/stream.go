@@ -50,9 +50,9 @@ func WriteRandom(ctx context.Context, out io.Writer, g *walk.Generator, n int, f
 	return d.finish(nil)
 }
 
-// Write writes cases of an outline, however they were come by.
-func Write(out io.Writer, o *usage.Outline, cases iter.Seq2[walk.Case, error], format Format) error {
-	d, m := document{Format: format, out: out}, masker{mask: o.Mask()}
+// writePlanned writes the cases of a strategy.
+func writePlanned(out io.Writer, o *usage.Outline, cases iter.Seq2[walk.Case, error], format Format) error {
+	d, m := document{Format: format, out: out}, masker{mask: o.Mask(), marks: o}
 	var text []byte
 	for c, err := range cases {
 		if err != nil {
@@ -92,14 +92,20 @@ func (d *document) finish(text []byte) error { return d.write(append(text, d.Tai
 
 type masker struct {
 	mask   *usage.Mask
+	marks  *usage.Outline // of cases that no seed gives again, whose secrets say which option they are
 	inputs []any
 }
 
 // masked returns a case without its secrets, which is valid until the next.
 func (m *masker) masked(c walk.Case) walk.Case {
-	if m.mask != nil && c.Inputs != nil {
-		m.inputs = stored.Masked(m.inputs, m.mask, c.Inputs)
-		c.Inputs = m.inputs
+	if m.mask == nil || c.Inputs == nil {
+		return c
 	}
+	if m.inputs = stored.Masked(m.inputs, m.mask, c.Inputs); m.marks != nil {
+		for i, arc := range c.Path {
+			m.inputs[i] = stored.Marked(m.marks.Arcs[arc].Input, c.Inputs[i], m.inputs[i])
+		}
+	}
+	c.Inputs = m.inputs
 	return c
 }

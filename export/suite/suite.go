@@ -102,5 +102,5 @@ func (f named) write(ctx context.Context, out io.Writer, s *Suite) ([]string, er
 	if s.planned == nil {
 		return format.Notes, WriteRandom(ctx, out, s.generator, s.stamp.Cases, format)
 	}
-	return format.Notes, Write(out, o, s.cases(ctx), format)
+	return format.Notes, writePlanned(out, o, s.cases(ctx), format)
 }

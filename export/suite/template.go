@@ -65,6 +65,9 @@ func (s *Suite) script(ctx context.Context, failed *error) Script {
 		}
 		walked = true
 		m := masker{mask: v.Mask()}
+		if s.planned != nil {
+			m.marks = v.Outline
+		}
 		for c, err := range s.cases(ctx) {
 			if err != nil {
 				*failed = err

@@ -18,11 +18,12 @@ import (
 	"github.com/sojourn/sojourn/internal/testmodel"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/usage/format"
+	"github.com/sojourn/sojourn/usage/markov"
 )
 
-// figures is an analysis by brute force: probability is pushed along the chain until none is left.
+// figures is what of an analysis does not depend on how the states are divided.
 type figures struct {
-	lengths         [12]float64 // the probability of each of the first
+	whole           []float64 // the length's mean and variance, and the entropy
 	stimuli, states map[string]float64
 }
 
@@ -30,35 +31,17 @@ func analyse(t *testing.T, m *usage.Model, profile string) figures {
 	t.Helper()
 	chain, err := usage.Compile(m, usage.Options{Profile: profile})
 	require.NoError(t, err)
-	chain, err = chain.Unfold(t.Context())
+	a, err := markov.Analyze(t.Context(), chain, markov.Options{})
 	require.NoError(t, err)
-	f := figures{stimuli: map[string]float64{}, states: map[string]float64{}}
-	const far = len(f.lengths)
-	at, visits := make([][far + 1]float64, chain.Nodes()), make([]float64, len(chain.To))
-	at[chain.Begin][0] = 1
-	for left := 1.0; left > 1e-14; {
-		left = 0
-		for node := range at {
-			for steps, p := range at[node] {
-				if at[node][steps] -= p; p == 0 {
-					continue
-				}
-				if left += p; chain.Ends(int32(node)) && steps < far {
-					f.lengths[steps] += p
-				}
-				for move := chain.First[node]; move < chain.First[node+1]; move++ {
-					at[chain.To[move]][min(steps+chain.Steps(chain.Arc[move:move+1]), far)] += p * chain.P[move]
-					visits[move] += p * chain.P[move]
-				}
-			}
+	f := figures{[]float64{a.Length.Mean.Value, a.Length.Variance.Value, a.Entropy.Value}, map[string]float64{}, map[string]float64{}}
+	for i, name := range a.Outline.Stimuli {
+		if visits := a.Stimuli.Visits(i).Value; visits > 0 {
+			f.stimuli[name] = visits
 		}
 	}
-	for move, v := range visits {
-		if do := chain.Do(chain.Arc[move]); do != "" && v > 0 {
-			f.stimuli[do] += v
-		}
-		if v > 0 {
-			f.states[chain.States[chain.State[chain.To[move]]].Name] += v
+	for i, state := range a.Outline.States {
+		if visits := a.States.Visits(i).Value; visits > 0 {
+			f.states[state.Name] += visits
 		}
 	}
 	return f
@@ -134,6 +117,7 @@ func TestConvertingThereAndBackKeepsTheAnalysis(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "called.yaml"), []byte(called), 0o666))
 	for _, name := range format.Writable() {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			for seed := range uint64(80) {
 				random := rand.New(rand.NewPCG(seed, 4))
 				m, profile := randomModel(random), []string{"", "", "", "other", "mixed"}[random.IntN(5)]
@@ -163,7 +147,7 @@ func TestConvertingThereAndBackKeepsTheAnalysis(t *testing.T) {
 func requireSame(t *testing.T, want, got figures, said, about string) {
 	t.Helper()
 	const within = 1e-10
-	require.InDeltaSlice(t, want.lengths[:], got.lengths[:], within, about)
+	require.InDeltaSlice(t, want.whole, got.whole, within, about)
 	if strings.Contains(said, "cannot spell the stimulus") {
 		require.Len(t, got.stimuli, len(want.stimuli), about)
 		require.InDeltaSlice(t, sortedValues(want.stimuli), sortedValues(got.stimuli), within, about)

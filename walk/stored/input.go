@@ -91,16 +91,26 @@ func (f *filler) fix(d *usage.Domain, v any, keys []string) error {
 	case d.Kind == usage.PickDomain:
 		f.picks = append(f.picks, pick{path, slices.Clone(keys), v})
 	case d.Kind == usage.OneOfDomain:
-		admits := func(option *usage.Domain) bool { return f.admits(option, v) }
-		if i := slices.IndexFunc(d.Items, admits); i >= 0 && (isMap || isList || slices.ContainsFunc(d.Items, not(admits))) {
+		if i, rest := f.option(d, v, isMap || isList); i >= 0 {
 			f.preset[path] = usage.Option(i)
-			return f.fix(d.Items[i], v, keys)
-		} // If it could be any, as a masked card could, the draw decides.
+			return f.fix(d.Items[i], rest, keys)
+		}
 	}
 	return nil
 }
 
-func not[T any](holds func(T) bool) func(T) bool { return func(x T) bool { return !holds(x) } }
+// option returns the option of a one_of that a value with a hole is, and the value to fit to that.
+// If it could be any, as a masked card with no mark could, it is -1 and the draw decides.
+func (f *filler) option(d *usage.Domain, v any, hasParts bool) (int, any) {
+	bare := f.unmarked(v)
+	admits := func(option *usage.Domain) bool { return f.admits(option, bare) }
+	if i, rest := takeMark(v); i >= 0 && i < len(d.Items) && admits(d.Items[i]) {
+		return i, rest
+	} else if hasParts || slices.ContainsFunc(d.Items, func(option *usage.Domain) bool { return !admits(option) }) {
+		return slices.IndexFunc(d.Items, admits), bare
+	}
+	return -1, nil
+}
 
 // admits reports whether a domain could have given a stored value, or one of which it is a part.
 func (f *filler) admits(d *usage.Domain, v any) bool {

@@ -215,7 +215,7 @@ func (s *search) take(p *place, move int32, step *Step) *place {
 		if input, err = step.parseInput(); err != nil {
 			return refuse(unfit, "has an input that cannot be read: %v", err)
 		}
-		next.done, next.unusual = p.done+1, input != nil && !s.admits(a.Input, input)
+		next.done, next.unusual = p.done+1, input != nil && !s.admits(a.Input, s.unmarked(input))
 		if next.choice.Preset, err = s.presetOf(a.Input, input, s.live); err != nil {
 			return refuse(unfit, "%v", err)
 		}

@@ -41,16 +41,3 @@ func parseStamp(text string) (s Stamp) {
 	}
 	return s
 }
-
-// Masked returns a case's inputs as they are stored, in place of those in dst.
-func Masked(dst []any, mask *usage.Mask, inputs []any) []any {
-	mask.Clear() // A case's text must not depend on which came before it.
-	for _, input := range inputs {
-		mask.Learn(input, nil)
-	}
-	dst = dst[:0]
-	for _, input := range inputs {
-		dst = append(dst, mask.Value(input))
-	}
-	return dst
-}

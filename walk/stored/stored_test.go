@@ -225,6 +225,32 @@ func TestAPlannedSuiteKeepsTheArcsThatItsStepsDoNotTellApart(t *testing.T) {
 	}
 }
 
+func TestAPlannedSuiteKeepsWhichSecretItChose(t *testing.T) {
+	b := newBench(t, `{start: A, end: Z, secret: [input.who.pin], states: {A: {arcs: [{to: Z}, {do: login, to: A, input: {who: {one_of: [
+		{name: ann, pin: right-pin}, {name: ann, pin: {one_of: [wrong-pin, stale-pin]}}]}}}]}}}`)
+	var route []walk.Choice
+	var want []string
+	for range 10 { // Chance would not get them all right.
+		for pin, preset := range map[string]usage.Preset{
+			"right-pin": {"who": usage.Option(0)},
+			"wrong-pin": {"who": usage.Option(1), "who|1.pin": usage.Option(0)},
+			"stale-pin": {"who": usage.Option(1), "who|1.pin": usage.Option(1)},
+		} {
+			route, want = append(route, walk.Choice{Move: 1, Preset: preset}), append(want, `login {"who":{"name":"ann","pin":"`+pin+`"}}`)
+		}
+	}
+	planned := &walk.Suite{Strategy: "cover", Size: 1, Guide: func() walk.Guide {
+		return walk.Follow(func(int) ([]walk.Choice, bool) { return route, true })
+	}}
+	for _, format := range []string{"jsonl", "csv"} {
+		text := b.generate(format, planned, 0)
+		assert.NotContains(t, text, "-pin")
+		assert.Contains(t, text, "***#2#1")
+		b.run(b.fit(text), 0)
+		assert.Equal(t, want, b.heard, format)
+	}
+}
+
 func TestHolesAreFilledInFromTheModel(t *testing.T) {
 	b := newBench(t, till)
 	buy := `{"do":"add","input":{"n":2,"wrap":true}},{"do":"pay","input":{"pin":"***"}},`

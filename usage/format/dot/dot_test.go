@@ -90,7 +90,6 @@ func TestWhatIsWrongOrAmbiguousIsSaid(t *testing.T) {
 		"digraph { a -> b } digraph { a -> c }":                                 "2 graphs",
 		"a b":                                                                   "no edges",
 		"i [shape=point] j [shape=point] i -> a j -> b a -> b":                  "a second mark of a start",
-		`s [shape=point class=start] s->a a->b [label="1\n[x]"]`:                "guards and calls cannot be read back",
 	} {
 		_, err := summary(body)
 		require.ErrorContains(t, err, want, body)

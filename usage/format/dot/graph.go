@@ -26,7 +26,8 @@ type node struct {
 type edge struct {
 	from, to *node
 	attributes
-	pos usage.Pos
+	pos     usage.Pos
+	reading reading // of its label
 }
 
 // graph is what a file's statements come to, with defaults applied and subgraphs dissolved.
@@ -99,7 +100,7 @@ func (g *graph) read(attrs []*ast.Attr) attributes {
 		g.places.find(attr.Key)
 		g.places.find(attr.Val)
 		switch key := g.shown(attr.Key); key {
-		case "label", "xlabel", "class", "shape", "style", "peripheries", "dir", "stimulus", "probability", "prob", "p", "weight", "labels", "mean_length":
+		case "label", "xlabel", "class", "shape", "style", "peripheries", "dir", "arrowhead", "stimulus", "probability", "prob", "p", "weight", "labels", "mean_length":
 			read[key] = g.shown(attr.Val)
 		}
 	}
@@ -108,11 +109,12 @@ func (g *graph) read(attrs []*ast.Attr) attributes {
 
 func (g *graph) node(written *ast.Node, d defaults) *node {
 	pos, id := g.places.find(written.ID), unquote(written.ID)
-	if g.byID[id] == nil {
-		g.byID[id] = &node{id: g.shown(written.ID), attributes: d.node, pos: pos}
-		g.nodes = append(g.nodes, g.byID[id])
+	n := g.byID[id]
+	if n == nil {
+		n = &node{id: g.shown(written.ID), attributes: d.node, pos: pos}
+		g.byID[id], g.nodes = n, append(g.nodes, n)
 	}
-	return g.byID[id]
+	return n
 }
 
 // vertex returns the nodes at one end of an edge, each once.
@@ -144,7 +146,7 @@ func (g *graph) chain(s *ast.EdgeStmt, d defaults) (mentioned []*node) {
 		}
 		for _, from := range groups[i-1] {
 			for j := 0; j < len(group) && len(g.edges) <= MaxEdges; j++ {
-				g.add(&edge{from, group[j], all, pos}, own)
+				g.add(&edge{from: from, to: group[j], attributes: all, pos: pos}, own)
 			}
 		}
 	}

@@ -43,25 +43,21 @@ type reading struct {
 // labelling decides, for a whole graph, where its stimuli and its weights are.
 type labelling struct {
 	problems   *usage.Problems
-	readings   map[string]reading
 	inLabels   bool // the weights
 	addUp      bool // the labels' numbers are probabilities
 	attributed bool // some edge has a probability attribute
 }
 
 func newLabelling(g *graph, problems *usage.Problems) *labelling {
-	l := &labelling{problems: problems, readings: map[string]reading{}}
+	l := &labelling{problems: problems}
 	split := newSplitter()
 	var most evidence
 	var example *edge
 	everyChoice, weighed := true, false
 	for _, n := range g.nodes {
 		for _, e := range n.out {
-			r, known := l.readings[e.label()]
-			if !known {
-				r = split(e.label())
-				l.readings[e.label()] = r
-			}
+			r := split(e.label())
+			e.reading = r
 			if r.evidence > most {
 				most, example = r.evidence, e
 			}
@@ -101,14 +97,15 @@ func newSplitter() func(label string) reading {
 		number = `((?i:p|prob|probability) ?[=:] ?)?(\d+ ?/ ?\d+|(?:\d+[.,]\d+|\d+\.?|\.\d+)(?:[eE][-+]?\d+)? ?%?)`
 		gap    = ` ?[:;|@=·] ?| ?, | [/-] |/| `
 	)
-	bracketed := regexp.MustCompile(`^(.*?) ?()[(\[] ?` + number + ` ?[)\]]$`)
+	bracketed := regexp.MustCompile(`^[(\[] ?` + number + ` ?[)\]]$`)
 	last := regexp.MustCompile(`^(?:(.*?)(` + gap + `))??` + number + `$`)
 	first := regexp.MustCompile(`^[(\[]?` + number + `[)\]]?(` + gap + `)(.+)$`)
 	return func(label string) reading {
+		bracket := max(strings.LastIndexAny(label, "(["), 0)
 		if !strings.ContainsAny(label, "0123456789") {
 			return reading{text: label}
-		} else if m := bracketed.FindStringSubmatch(label); m != nil {
-			return weigh(m[1], m[4], m[3] != "", count)
+		} else if m := bracketed.FindStringSubmatch(label[bracket:]); m != nil {
+			return weigh(strings.TrimSuffix(label[:bracket], " "), m[2], m[1] != "", count)
 		} else if m := last.FindStringSubmatch(label); m != nil {
 			return weigh(m[1], m[4], m[3] != "", apart(m[2]))
 		} else if m := first.FindStringSubmatch(label); m != nil {
@@ -148,7 +145,7 @@ func weigh(text, number string, named bool, otherwise evidence) reading {
 func (l *labelling) arcs(n *node) (arcs []usage.Arc) {
 	for _, e := range n.out {
 		text, number := e.label(), ""
-		if r := l.readings[text]; l.inLabels && (r.evidence >= doubtful || r.evidence == partOfAName && !l.addUp) {
+		if r := e.reading; l.inLabels && (r.evidence >= doubtful || r.evidence == partOfAName && !l.addUp) {
 			text, number = r.text, r.number
 		}
 		if l.attributed {
@@ -167,8 +164,7 @@ func (l *labelling) arcs(n *node) (arcs []usage.Arc) {
 	}
 	// Choices numbered 0:east and 1:south add up to 1 by chance.
 	if l.addUp && !l.attributed && len(n.out) > 1 && !slices.ContainsFunc(n.out, func(e *edge) bool {
-		r := l.readings[e.label()]
-		return r.evidence != doubtful || r.text == ""
+		return e.reading.evidence != doubtful || e.reading.text == ""
 	}) {
 		l.doubt(n.out[0])
 	} else {

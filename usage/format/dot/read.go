@@ -83,7 +83,7 @@ func (g *graph) connect() {
 			drawn = append(drawn, e)
 		}
 		if dir := e.attributes["dir"]; dir == "back" || dir == "both" {
-			drawn = append(drawn, &edge{e.to, e.from, e.attributes, e.pos})
+			drawn = append(drawn, &edge{from: e.to, to: e.from, attributes: e.attributes, pos: e.pos})
 		}
 	}
 	g.edges = drawn
@@ -100,13 +100,16 @@ func (g *graph) fill(m *usage.Model) {
 		}
 	}
 	if g.nodes[0].attributes["class"] == "start" && g.nodes[0].isMarker() {
-		g.undraw(&m.Problems)
+		g.undraw(m)
 	}
 	// A node with no edges is a title or a legend, unless it is marked as an end.
 	g.nodes = slices.DeleteFunc(g.nodes, func(n *node) bool { return n.in == nil && n.out == nil && !n.isMarkedEnd() })
 	g.nameNodes()
+	all := len(g.nodes)
 	if start := g.start(m); start != nil {
-		g.nameNodes() // A marker that is gone leaves its name free.
+		if len(g.nodes) < all {
+			g.nameNodes() // A marker that is gone leaves its name free.
+		}
 		m.Start = start.name
 	}
 	// In a Markov chain, a state with only a loop is an end, but not where the ends are said in another way.
@@ -121,20 +124,6 @@ func (g *graph) fill(m *usage.Model) {
 			m.Ends = append(m.Ends, n.name)
 		}
 		m.States = append(m.States, state)
-	}
-}
-
-// undraw reads the conventions of Sojourn's own drawings.
-func (g *graph) undraw(problems *usage.Problems) {
-	const remedy = "for the model itself, write DOT with sojourn convert"
-	problems.Warnf(g.nodes[0].pos, "this is a drawing, which rounds probabilities, shortens names and has no mean length; %s", remedy)
-	g.attributes["labels"] = asWeights
-	for _, e := range g.edges {
-		if strings.HasSuffix(e.label(), "]") || e.attributes["style"] == "dashed" && strings.HasPrefix(e.label(), "return, ") {
-			problems.Errorf(e.pos, "a drawing's guards and calls cannot be read back; %s", remedy)
-		} else if e.attributes["style"] == "dashed" || e.from.attributes["shape"] == "diamond" {
-			e.attributes = e.with(attributes{"stimulus": ""})
-		}
 	}
 }
 

@@ -63,7 +63,7 @@ func graphOf(m *usage.Model, chain *usage.Chain) (g *Graph, copies []int) {
 		}
 		switch {
 		case state == usage.None:
-			info.Name = names.Unique("Profile", "%s #%d")
+			info.Name = names.Unique("Choice of profile", "%s #%d")
 		case chain.Ends(node) && (!info.End || state == chain.Start):
 			info.Name = names.Unique(info.Name+" (last)", "%s #%d")
 		case named[state]:

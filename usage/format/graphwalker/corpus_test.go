@@ -105,6 +105,7 @@ func requireElements(t *testing.T, m *usage.Model, path, counts string) {
 	var start graphwalker.Origin
 	if m.States[0].Detail == nil {
 		start, _ = graphwalker.OriginOf(m.States[0].Arcs[0].Detail.Meta.Data)
+		start.Name = m.States[0].Arcs[0].Do
 	}
 	for _, seen := range decode(t, text).Models {
 		vertices, edges = vertices+len(seen.Vertices), edges+len(seen.Edges)

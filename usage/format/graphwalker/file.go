@@ -6,7 +6,7 @@
 //
 //	model       the name of the model that the vertex or edge is in
 //	id          its id there
-//	name        its name as written, if it has one; a state's own may be qualified
+//	name        a vertex's name as written, if it has one; its state's may be qualified
 //	properties  its properties, if any
 //	shared      a vertex's shared state, if any
 //	dependency  an edge's dependency, if not 0
@@ -118,8 +118,9 @@ const metaKey = "graphwalker"
 
 // Origin is the vertex or the edge that a state or an arc was made of.
 type Origin struct {
-	Model, ID, Name string
-	Properties      map[string]any
+	Model, ID  string
+	Name       string // of a vertex; an edge's is its arc's stimulus
+	Properties map[string]any
 }
 
 // OriginOf returns the origin in the Meta of a state or an arc, if it has one.

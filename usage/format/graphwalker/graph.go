@@ -21,6 +21,8 @@ type part struct {
 	nodes    []*node
 	links    []*link
 	nodeByID map[string]*node
+
+	toldOfWeights bool
 }
 
 // node is a vertex on its way to being a state.

@@ -122,7 +122,7 @@ func (j *joiner) readScripts(given map[string]any) {
 
 // addStates makes the states. Start edges leave one of their own, where, as in GraphWalker, their guards do not count.
 func (j *joiner) addStates() {
-	j.States, j.Profiles = make([]usage.State, 0, len(j.nodes)+1), nil
+	j.States = make([]usage.State, 0, len(j.nodes)+1)
 	if links := j.start.links; len(links) > 0 {
 		state := usage.State{Name: j.Start, Pos: j.StartPos}
 		for _, l := range links {
@@ -151,8 +151,10 @@ func (p *part) checks(e *element, fields map[string]any, more []string) usage.Ch
 
 // arc runs the edge's actions and then those of the vertex that it enters.
 func (l *link) arc() usage.Arc {
+	fields := l.fields("dependency", l.dependency)
+	delete(fields, "name") // It is the stimulus.
 	return usage.Arc{Do: l.name, To: l.to.state, Pos: l.pos, Detail: &usage.Detail{When: l.when.When(), Effect: usage.Effect{
-		Checks: l.part.checks(&l.element, l.fields("dependency", l.dependency), nil),
+		Checks: l.part.checks(&l.element, fields, nil),
 		Set:    script.Assignments(slices.Concat(l.scripts, l.to.scripts)...),
 	}}}
 }

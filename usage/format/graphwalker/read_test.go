@@ -90,6 +90,7 @@ func TestWeights(t *testing.T) {
 		"no weight shares the rest":     {[]string{`"weight": 0.6`, `"weight": 0`, ``}, []float64{0.6, 0.2, 0.2}, ""},
 		"nothing can be left":           {[]string{`"weight": 1`, ``}, []float64{1, 0}, "never drawn"},
 		"a guard leaves the others":     {[]string{`"weight": 0.3`, `"weight": 0.3`, `"weight": 0.4, "guard": "1 > 2"`}, []float64{0.5, 0.5, 0}, `arc "x2" of "A" can never be taken`},
+		"a guard leaves the rest too":   {[]string{`"weight": 0.3`, ``, `"weight": 0.5, "guard": "1 > 2"`}, []float64{0.6, 0.4, 0}, "keep their proportions"},
 		"guarded weights can alternate": {[]string{`"weight": 0.9, "guard": "true"`, `"weight": 0.9, "guard": "false"`, ``}, []float64{0.9, 0, 0.1}, "can never be taken"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -111,12 +112,19 @@ func TestWeights(t *testing.T) {
 	}
 }
 
-func TestRandomIgnoresWeightsAndKeepsThemAsAProfile(t *testing.T) {
-	m := load(t, model(fromA+`, "generator": "random(never)"`, []string{"A"}, `A go A "weight": 0.9`, `A go A`))
-	require.Equal(t, []float64{0.5, 0.5}, testmodel.Chain(t, m).Shares())
-	chain, err := usage.Compile(m, usage.Options{Profile: graphwalker.WeightedProfile})
-	require.NoError(t, err)
-	require.InDeltaSlice(t, []float64{0.9, 0.1}, chain.Shares(), 1e-12)
+func TestWeightsCountWhateverTheGenerator(t *testing.T) {
+	for _, generator := range []string{"random(never)", "quick_random(edge_coverage(100))", "weighted_random(never)", ""} {
+		m := load(t, model(fromA+`, "generator": "`+generator+`"`, []string{"A"}, `A go A "weight": 0.9`, `A go A`))
+		require.InDeltaSlice(t, []float64{0.9, 0.1}, testmodel.Chain(t, m).Shares(), 1e-12)
+		require.Equal(t, generator != "" && generator[0] != 'w', strings.Contains(check(t, m), "GraphWalker ignores them"), generator)
+		text, _ := write(t, m)
+		require.Contains(t, string(text), "weighted_random")
+	}
+}
+
+func TestTheStartThatIsSuggestedReachesTheRest(t *testing.T) {
+	_, err := joinJSON(file(model(`"name": "M"`, []string{"A", "B"}, "A loop A", "B load A")), graphwalker.Options{})
+	require.ErrorContains(t, err, "as in --start B")
 }
 
 // Arriving at A, a use leaves by its edges with p = 1/2 + 1/4 p, which is 2/3.

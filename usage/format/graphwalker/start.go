@@ -41,12 +41,20 @@ func (j *joiner) writtenStart() (s start) {
 	return s
 }
 
-// likelyStart is an edge with no source, or else the first vertex with an edge.
+// likelyStart is an edge with no source, or else the first vertex that has an edge and, if any does, none into it.
 func (j *joiner) likelyStart() string {
-	if i := slices.IndexFunc(j.links, func(l *link) bool { return l.from == nil && l.label() != "" }); i >= 0 {
-		return j.links[i].label()
+	entered := map[*node]bool{}
+	for _, l := range j.links {
+		if l.from == nil && l.label() != "" {
+			return l.label()
+		}
+		entered[l.to] = entered[l.to] || l.from != l.to
 	}
-	return j.nodes[max(0, slices.IndexFunc(j.nodes, func(n *node) bool { return len(n.out) > 0 }))].state
+	i := slices.IndexFunc(j.nodes, func(n *node) bool { return len(n.out) > 0 && len(n.jumps) == 0 && !entered[n] })
+	if i < 0 {
+		i = slices.IndexFunc(j.nodes, func(n *node) bool { return len(n.out) > 0 })
+	}
+	return j.nodes[max(0, i)].state
 }
 
 // namedStart finds a state by its name, or else a vertex or an edge by its name or

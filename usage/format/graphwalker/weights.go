@@ -7,9 +7,6 @@ import (
 	"github.com/sojourn/sojourn/usage"
 )
 
-// WeightedProfile names the profile that has a file's weights, where its generator ignores them.
-const WeightedProfile = "weighted"
-
 // slack is how far the sum of weights can miss 1 through floating point alone.
 const slack = 1e-9
 
@@ -27,25 +24,32 @@ func (j *joiner) weigh(state *usage.State, links []*link, p *part) {
 	if !weighted {
 		return
 	}
-	profile := usage.StateWeights{State: state.Name, Pos: state.Pos}
-	shares := j.shares(state, links)
-	for a, arc := range state.Arcs {
-		if a < len(links) {
-			arc.Weight.Value = shares[a]
-		}
-		if p.plan.ignoresWeights {
-			profile.Arcs = append(profile.Arcs, usage.NamedWeight{Name: arc.Label(), Weight: arc.Weight, Pos: arc.Pos})
-		} else {
-			state.Arcs[a] = arc
+	for a, share := range j.shares(state, links) {
+		state.Arcs[a].Weight.Value = share
+	}
+	if p.plan.ignoresWeights && !p.toldOfWeights {
+		p.toldOfWeights = true
+		j.Problems.Notef(p.generator.Pos, "the weights count here, although GraphWalker ignores them under this generator; for equally likely edges, remove them")
+	}
+	if l := redistributing(links); l != nil {
+		j.Problems.Notef(l.pos, "while this guard is false, the other edges of %q keep their proportions; GraphWalker gives the share to those with no weight alone", state.Name)
+	}
+}
+
+// redistributing returns a guarded edge beside which there are edges with and without a weight, if there is one.
+func redistributing(links []*link) *link {
+	count := map[bool]int{} // by whether an edge has a weight
+	for _, l := range links {
+		if !l.has(neverProperty) {
+			count[l.weight > 0]++
 		}
 	}
-	if !p.plan.ignoresWeights {
-		return
-	} else if len(j.Profiles) == 0 {
-		j.Profiles = []usage.Profile{{Name: WeightedProfile, Pos: p.generator.Pos}}
-		j.Problems.Notef(p.generator.Pos, "this generator ignores the weights, so edges are equally likely; to use them, pass --profile %s or write weighted_random", WeightedProfile)
+	for _, l := range links {
+		if weighted := l.weight > 0; l.when != nil && !l.has(neverProperty) && count[weighted] > 1 && count[!weighted] > 0 {
+			return l
+		}
 	}
-	j.Profiles[0].States = append(j.Profiles[0].States, profile)
+	return nil
 }
 
 // shares returns each edge's probability when all are enabled. The edges with no

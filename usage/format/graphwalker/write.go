@@ -58,12 +58,10 @@ type edgeJSON struct {
 // Ends and the mean length go into properties, which only Sojourn reads.
 func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problems, err error) {
 	out := writer{scripts: raiseScripts(m), described: describedIn(m)}
+	out.generator = generatorFor(m, out.scripts == nil)
 	holds := fit.MeanLength | fit.EndsWithArcs | fit.Name | fit.ArcNames | fit.ArcRemarks | fit.StateRemarks | fit.Meta
 	if out.scripts != nil {
 		holds |= fit.Guards | fit.Variables
-	}
-	if out.generator, out.profiled = generatorFor(m, out.scripts == nil); out.profiled {
-		holds |= fit.Profiles
 	}
 	if out.Graph, lost, err = fit.Model(ctx, m, fit.Target{Name: formatName, Holds: holds, Stimulus: strings.TrimSpace}); err != nil {
 		return nil, err
@@ -74,6 +72,9 @@ func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problem
 	}
 	for _, tally := range []*fit.Tally{&out.names, &out.metas, &out.rounded, &out.guarded} {
 		tally.Report(&lost)
+	}
+	if had := generatorsOf(m); len(had) > 0 && had[0] != out.generator {
+		lost.Notef(m.Pos, "the generator is now %s, since %s would ignore the weights", out.generator, had[0])
 	}
 	if len(out.described) > 1 {
 		lost.Warnf(m.Pos, "the %d models become one, with one generator, and with unnamed edges for the jumps between shared states", len(out.described))
@@ -88,23 +89,16 @@ func Write(ctx context.Context, w io.Writer, m *usage.Model) (lost usage.Problem
 	return lost, err
 }
 
-// generatorFor keeps the generator that a model came with, if that still gives
-// its weights. If profiled, the weights to write are those that it ignores.
-func generatorFor(m *usage.Model, flat bool) (generator string, profiled bool) {
-	const usual = "weighted_random(edge_coverage(100))"
-	generators := generatorsOf(m)
-	if len(generators) == 0 {
-		return usual, false
-	} else if !readPlan(located{Text: generators[0]}, new(usage.Problems)).ignoresWeights {
-		return generators[0], false
-	}
+// generatorFor keeps the generator that a model came with, unless that would ignore its weights.
+func generatorFor(m *usage.Model, flat bool) string {
 	uneven := func(s usage.State) bool {
 		return slices.ContainsFunc(s.Arcs, func(a usage.Arc) bool { return a.Weight != s.Arcs[0].Weight })
 	}
-	if slices.ContainsFunc(m.States, uneven) || flat {
-		return usual, false
+	generators, weighted := generatorsOf(m), flat || slices.ContainsFunc(m.States, uneven)
+	if len(generators) == 0 || weighted && readPlan(located{Text: generators[0]}, new(usage.Problems)).ignoresWeights {
+		return "weighted_random(edge_coverage(100))"
 	}
-	return generators[0], len(m.Profiles) == 1 && m.Profiles[0].Name == WeightedProfile
+	return generators[0]
 }
 
 type writer struct {
@@ -112,7 +106,6 @@ type writer struct {
 	scripts   *scripts // nil if the graph has no guards or variables
 	described []map[string]any
 	generator string
-	profiled  bool
 	ids       fit.Names
 
 	names, metas, rounded, guarded fit.Tally
@@ -213,9 +206,7 @@ func (w *writer) edge(arc fit.Arc, number int) edgeJSON {
 func (w *writer) weigh(state fit.State, edges []edgeJSON) {
 	weights, sum := make([]float64, len(edges)), 0.0
 	for a := range edges {
-		if weights[a] = state.Arcs[a].Weight; w.profiled && len(state.Profiles) > 0 {
-			weights[a] = state.Profiles[0].Weights[a]
-		}
+		weights[a] = state.Arcs[a].Weight
 		sum += weights[a]
 	}
 	if len(edges) == 0 || sum > 0 && slices.Min(weights) == slices.Max(weights) {

@@ -147,8 +147,9 @@ func (n *node) putChecks(checks usage.Checks) {
 	n.putExpectations(checks.Expect)
 	n.put("expected", optional(checks.Expected))
 	n.put("covers", listOf(checks.Covers, word).ifAny())
-	n.put("meta", meta(checks.Meta))
-	n.block = n.block || len(checks.Expect) > 0 || checks.Expected != "" || checks.Meta.Data != nil
+	meta := meta(checks.Meta)
+	n.put("meta", meta)
+	n.block = n.block || len(checks.Expect) > 0 || checks.Expected != "" || meta.block
 }
 
 func expression(e usage.Expr) node { return optional(e.Source) }
