@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -24,6 +25,15 @@ func InFile(name string) Pos { return Pos{File: &name} }
 
 // At returns a position in the same file.
 func (p Pos) At(line, column int) Pos { return Pos{p.File, int32(line), int32(column)} }
+
+// After returns the position that follows a text which begins here. Columns count characters.
+func (p Pos) After(text string) Pos {
+	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
+		p.Line, p.Column, text = p.Line+int32(strings.Count(text, "\n")), 1, text[last+1:]
+	}
+	p.Column += int32(utf8.RuneCountInString(text))
+	return p
+}
 
 // Filename returns the file's name, or "".
 func (p Pos) Filename() string {

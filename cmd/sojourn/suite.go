@@ -71,6 +71,8 @@ func (f *storedFlags) load(cmd *cobra.Command, encoding string) (err error) {
 		if !flags.Changed(name) && (name == "seed" || given != usage.DefaultProfile) {
 			if err := flags.Set(name, given); err != nil {
 				return fmt.Errorf("%s: %w", f.path, err)
+			} else if name == "profile" {
+				notes(cmd).Line("--profile %s comes from the suite; if that profile is in a file, pass the file", given)
 			}
 		}
 	}

@@ -104,6 +104,7 @@ func (s sheet) header(find textin.FindHeader) textin.Row {
 }
 
 func (s sheet) table(header textin.Row) (*textin.Table, error) {
+	hasTruths := s.hasTruthValues()
 	spans, err := s.spans()
 	if err != nil {
 		return nil, s.damaged(err)
@@ -129,6 +130,9 @@ func (s sheet) table(header textin.Row) (*textin.Table, error) {
 				}
 			}
 			for i, cell := range row.Cells {
+				if hasTruths && (cell == "0" || cell == "1") && s.isTruthValue(row.Line, i+1) {
+					cell = strings.ToUpper(strconv.FormatBool(cell == "1"))
+				}
 				if row.Cells[i] = shortest(cell); cell == "" && err == nil && probes > 0 && header.Cell(i) != "" {
 					probes, err = s.probe(row.Line, i+1, probes)
 				}
@@ -174,6 +178,22 @@ func (s sheet) probe(line, column, probes int) (int, error) {
 		}
 	}
 	return 0, &textin.LineError{Line: line, Column: column, Message: fmt.Sprintf("the formula in %s has no saved value; open the workbook in a spreadsheet, and save it again", name)}
+}
+
+// hasTruthValues spares most workbooks the search for each cell's type.
+func (s sheet) hasTruthValues() (found bool) {
+	for _, part := range s.book.Pkg.Range {
+		xml, _ := part.([]byte)
+		found = found || bytes.Contains(xml, []byte(` t="b"`))
+	}
+	return found
+}
+
+// isTruthValue tells TRUE and FALSE from the 1 and 0 that they are stored as.
+func (s sheet) isTruthValue(line, column int) bool {
+	name, _ := excelize.CoordinatesToCellName(column, line)
+	kind, _ := s.book.GetCellType(s.name, name)
+	return kind == excelize.CellTypeBool
 }
 
 // shortest gives back 0.33 for what a spreadsheet stores, 0.33000000000000002, since its digits say how it was rounded.

@@ -84,6 +84,7 @@ func TestWhatIsWrongOrAmbiguousIsSaid(t *testing.T) {
 		"// a -> c\na -> b [label=0.5]\n a -> c [label=quit]":                   `m.dot:3:7: this edge has no number`,
 		"\n/* a */ a -> b [p=0.5] a -> c [p=0.4]":                               `m.dot:2:14: the probabilities of the edges from "a" add up to 0.9`,
 		`a -> b [label="0:east"] a -> c [label="1:south"] b -> c [label="1.0"]`: `"0:east" could be`,
+		"\n\"é\" -> b [weight=heavy]":                                           "m.dot:2:8: ",
 		"a -> b [weight=heavy]":                                                 `"heavy" is not a weight`,
 		"\na -> -> b":                                                           `m.dot:2:6: this is not valid DOT: "->" is not expected`,
 		"graph { a -- b }":                                                      "undirected",

@@ -9,35 +9,25 @@ import (
 
 // locator finds where the parser's words are, since its tree has no positions. They must be asked for in order.
 type locator struct {
-	text            []byte
-	at, line, begin int // begin is that of the line
-	last            usage.Pos
+	rest       []byte
+	last, next usage.Pos // of the word last found, and of the rest
 }
 
 func (l *locator) find(word string) usage.Pos {
 	const farthest = 4096 // A word that was continued over lines is never found.
-	ahead := l.text[l.at:min(l.at+len(word)+farthest, len(l.text))]
+	ahead := l.rest[:min(len(word)+farthest, len(l.rest))]
 	for i := 0; i < len(ahead); i++ {
 		rest := ahead[i:]
 		if closing := commentEnd(rest); closing != "" {
 			comment, _, _ := bytes.Cut(rest, []byte(closing))
 			i += len(comment)
 		} else if bytes.HasPrefix(rest, []byte(word)) && !joins(ahead, i) && !joins(ahead, i+len(word)) {
-			l.pass(i)
-			l.last = l.last.At(l.line+1, l.at-l.begin+1)
-			l.pass(len(word))
+			l.last = l.next.After(string(ahead[:i]))
+			l.next, l.rest = l.last.After(word), l.rest[i+len(word):]
 			break
 		}
 	}
 	return l.last
-}
-
-func (l *locator) pass(n int) {
-	for end := l.at + n; l.at < end; l.at++ {
-		if l.text[l.at] == '\n' {
-			l.line, l.begin = l.line+1, l.at+1
-		}
-	}
 }
 
 func commentEnd(text []byte) string {

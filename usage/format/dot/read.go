@@ -40,7 +40,7 @@ func Read(r io.Reader, name string) (*usage.Model, error) {
 	case !parsed.Graphs[0].Directed:
 		return nil, usage.Errorf(file, "the graph is undirected, and an arc has a direction; write digraph and ->")
 	}
-	places := locator{text: text, last: file}
+	places := locator{rest: text, last: file, next: file.At(1, 1)}
 	places.find("{")
 	g := gather(parsed.Graphs[0], places)
 	if len(g.edges) > MaxEdges {

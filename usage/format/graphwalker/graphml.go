@@ -87,7 +87,7 @@ func (d *drawing) read(text []byte) error {
 		case xml.CharData:
 			if top.label != nil && top.label.Len() == 0 {
 				if top.label.pos = pos; bytes.HasPrefix(text[offset:], []byte("<![CDATA[")) {
-					top.label.pos = after(pos, "<![CDATA[")
+					top.label.pos = pos.After("<![CDATA[")
 				}
 			}
 			if top.text != nil {

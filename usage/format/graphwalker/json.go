@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -129,18 +128,9 @@ func (r *jsonReader) next() usage.Pos {
 
 func (r *jsonReader) advance(offset int) usage.Pos {
 	if offset = min(offset, len(r.text)); offset > r.offset {
-		r.at, r.offset = after(r.at, string(r.text[r.offset:offset])), offset
+		r.at, r.offset = r.at.After(string(r.text[r.offset:offset])), offset
 	}
 	return r.at
-}
-
-// after returns the place that follows a text.
-func after(pos usage.Pos, text string) usage.Pos {
-	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
-		pos.Line, pos.Column, text = pos.Line+int32(strings.Count(text, "\n")), 1, text[last+1:]
-	}
-	pos.Column += int32(utf8.RuneCountInString(text))
-	return pos
 }
 
 func (r *jsonReader) token() jsontext.Token {

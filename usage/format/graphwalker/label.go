@@ -32,7 +32,7 @@ type labelReader struct {
 
 func (r *labelReader) take(n int) located {
 	taken := located{Text: r.rest.Text[:n], Pos: r.rest.Pos}
-	r.rest = located{Text: r.rest.Text[n:], Pos: after(r.rest.Pos, taken.Text)}
+	r.rest = located{Text: r.rest.Text[n:], Pos: r.rest.Pos.After(taken.Text)}
 	return taken
 }
 

@@ -47,6 +47,14 @@ func TestATableAsPeopleLayItOut(t *testing.T) {
 	require.Equal(t, "m.xlsx:5:3", m.States[0].Arcs[1].Pos.String())
 }
 
+func TestTruthValuesAreNamesAsInCSV(t *testing.T) {
+	book := excelize.NewFile()
+	addSheet(t, book, "Arcs", []any{"from", "to", "stimulus"}, []any{"A", "B", true}, []any{"A", "B", false}, []any{"A", "B", 1})
+	m, err := read(t, book)
+	require.NoError(t, err)
+	require.Equal(t, []string{"TRUE", "FALSE", "1"}, testmodel.Chain(t, m).Stimuli)
+}
+
 func TestTheSheetIsNeverGuessed(t *testing.T) {
 	book := excelize.NewFile()
 	addSheet(t, book, "Old", []any{"from", "to"}, []any{"old", "B"})
