@@ -132,7 +132,7 @@ func (n *node) putEffect(effect usage.Effect) {
 		if source := a.Value.Source; source == "[]" || source == "{}" {
 			return a.Name, literal(source)
 		}
-		return a.Name, word(a.Value.Source)
+		return a.Name, expression(a.Value)
 	})
 	set.block = slices.ContainsFunc(effect.Set, func(a usage.Assignment) bool { return strings.ContainsAny(a.Value.Source, " ,[{") })
 	n.put("set", set.ifAny())
@@ -152,7 +152,14 @@ func (n *node) putChecks(checks usage.Checks) {
 	n.block = n.block || len(checks.Expect) > 0 || checks.Expected != "" || meta.block
 }
 
-func expression(e usage.Expr) node { return optional(e.Source) }
+// expression quotes what the reader would refuse bare, as it may be meant as a text: 007, or a date.
+func expression(e usage.Expr) node {
+	digits := len(e.Source) - len(strings.TrimLeft(e.Source, "0123456789"))
+	if digits > 1 && e.Source[0] == '0' || digits == len("2006") && strings.HasPrefix(e.Source[digits:], "-") {
+		return data(e.Source)
+	}
+	return optional(e.Source)
+}
 
 func (n *node) putExpectations(all []usage.Expr) {
 	for _, key := range []string{"critical", "expect"} {
@@ -203,7 +210,7 @@ func (e *encoder) domain(d *usage.Domain, top bool) node {
 	case usage.DistributionDomain:
 		return only(d.Distribution, listOf(d.Parameters, number).orAlone())
 	}
-	return only(string(d.Kind), word(d.Expr.Source))
+	return only(string(d.Kind), expression(d.Expr))
 }
 
 // fields writes a map of inputs. Only a program can make one that the reader would take for a kind of input.

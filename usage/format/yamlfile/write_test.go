@@ -84,7 +84,7 @@ states:
 }
 
 func FuzzAnyTextComesBack(f *testing.F) {
-	for _, text := range []string{"007", "no", "null", "~", "<<", "!done && n > 0", "a, b", "a: b", "a #b", "it's \"x\"", "- a", "-", "---", "x:", "True",
+	for _, text := range []string{"007", "2024-01-02", "no", "null", "~", "<<", "!done && n > 0", "a, b", "a: b", "a #b", "it's \"x\"", "- a", "-", "---", "x:", "True",
 		"two\nlines\n", "a\n  b\n\nc", "\ta", "é😀\u2028\u0085\ufeff", "GET /a/{id}?b", "1e3", "1_0", "[]", "*a", strings.Repeat("long ", 150) + "x"} {
 		f.Add(text)
 	}

@@ -5,7 +5,7 @@ import "strings"
 // isHelper reports whether lowered expressions call a function of this name, which a variable would hide.
 func isHelper(name string) bool {
 	switch name {
-	case "type", "abs", "trim", "float", "string", "toJSON":
+	case "type", "abs", "trim", "trimSuffix", "float", "string", "toJSON":
 		return true
 	}
 	return false

@@ -181,8 +181,9 @@ func textual(t term) term {
 	case boolean, whole:
 		return call("string", text, t)
 	}
-	// JSON spells finite numbers as JavaScript does. Adding 0 turns -0 into 0.
+	// JSON spells finite numbers as JavaScript does, but for a last .0. Adding 0 turns -0 into 0.
 	finite := compare(infix(t, "-", t, sum, float), "==", literal(0.0))
 	endless := choose(compare(t, ">", literal(0.0)), literal("Infinity"), choose(compare(t, "<", literal(0.0)), literal("-Infinity"), literal("NaN")))
-	return choose(finite, call("toJSON", text, infix(t, "+", literal(0.0), sum, float)), endless)
+	digits := call("toJSON", text, infix(t, "+", literal(0.0), sum, float))
+	return choose(finite, call("trimSuffix", text, digits, literal(".0")), endless)
 }
