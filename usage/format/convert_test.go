@@ -207,6 +207,20 @@ func TestGuardsThatCannotBeUnfoldedAreSaidToChangeTheAnalysis(t *testing.T) {
 	require.Contains(t, lost[0].Message, "its analysis differs")
 }
 
+func TestInputsThatBecomeArcsAreSaidToAddEntropy(t *testing.T) {
+	for step, adds := range map[string]bool{"input.k": true, "1": false} {
+		m := testmodel.YAML(t, `{start: A, end: B, vars: {n: 0}, states: {A: {arcs: [
+			{do: up, to: A, when: n < 2, input: {k: {int: [1, 2]}}, set: {n: n + `+step+`}}, {do: quit, to: B}]}}}`)
+		var text bytes.Buffer
+		lost, err := format.Write(t.Context(), &text, m, format.Output{Format: "csv"})
+		require.NoError(t, err)
+		back, err := format.Load(save(t, t.TempDir(), "m.csv", text.String()), format.Options{})
+		require.NoError(t, err)
+		require.Equal(t, adds, analyse(t, back, "").whole[2] > analyse(t, m, "").whole[2]+1e-9)
+		require.Equal(t, adds, strings.Contains(lost.Error(), "entropy"))
+	}
+}
+
 func ExampleWrite() {
 	m := &usage.Model{Name: "till", Start: "Open", Ends: []string{"Shut"}, Pos: usage.InFile("till.yaml"), States: []usage.State{{Name: "Open", Arcs: []usage.Arc{
 		{Do: "=", To: "Open", Weight: usage.Weigh(9)},

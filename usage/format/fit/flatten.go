@@ -21,6 +21,9 @@ func flatten(ctx context.Context, m *usage.Model, chain *usage.Chain, cause stri
 	if err == nil {
 		lost.Notef(m.Pos, "%s, so the file has the flat chain that gives the same cases with the same probabilities: %d states for the model's %d",
 			cause, len(g.States), len(chain.States))
+		if u := chain.Unfolding; u != nil && slices.ContainsFunc(u.Presets, func(p usage.Preset) bool { return len(p) > 0 }) {
+			lost.Notef(m.Pos, "the values of inputs that steer guards become arcs, so the file's entropy counts them, and the model's does not")
+		}
 	} else {
 		if problems, ok := errors.AsType[usage.Problems](err); ok {
 			err = errors.New(problems[0].Message)
