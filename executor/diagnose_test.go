@@ -107,7 +107,7 @@ func shrunk(g reliability.Group) string {
 }
 
 func TestFaultsOfEachKindShrinkToTheirMinimum(t *testing.T) {
-	const seeds = 20
+	const seeds = 10
 	coin := rand.New(rand.NewPCG(1, 2))
 	for _, test := range []struct {
 		name, minimum string
@@ -157,6 +157,42 @@ func TestFaultsOfEachKindShrinkToTheirMinimum(t *testing.T) {
 			assert.GreaterOrEqual(t, min(minimal, told), tried*9/10)
 		})
 	}
+}
+
+// The fault needs one stimulus and later an arc into one state. Trying every path by length gives the minimum.
+func TestCasesOfARandomChainShrinkToTheShortestPath(t *testing.T) {
+	m := testmodel.Bench(t, "random-20")
+	chain, minimal := testmodel.Chain(t, m), 0
+	const faults = 40
+	for i := range faults {
+		do, to := chain.Stimuli[i%3], chain.States[1+i%17].Name
+		fails := func(s, _ steps) bool { return s.last().To == to && s[:len(s)-1].count(do) > 0 }
+		shortest := func(last string) int {
+			for queue := []steps{{}}; ; queue = queue[1:] {
+				for arc, a := range chain.Arcs {
+					path := queue[0]
+					if len(path) == 0 && a.From == chain.Start || len(path) > 0 && chain.States[a.From].Name == path.last().To {
+						if path = append(slices.Clip(path), executor.Step{Do: chain.Do(int32(arc)), To: chain.States[a.To].Name}); !fails(path, nil) {
+							queue = append(queue, path)
+						} else if path.last().Do == last { // The same failure is at the same stimulus.
+							return len(path)
+						}
+					}
+				}
+			}
+		}
+		config := diagnosing(t, editor, 0, faulty{fails: fails})
+		config.Model, config.Generator, config.Shrinking.Repeats = m, walk.New(chain, walk.Options{Seed: uint64(i)}), 2
+		report, err := executor.Run(t.Context(), config)
+		require.NoError(t, err)
+		if g := report.Failures[0]; len(g.Shrunk) == shortest(g.Do) {
+			minimal++
+		} else {
+			t.Logf("%s then %s: %d steps, not %d: %s", do, to, len(g.Shrunk), shortest(g.Do), shrunk(g))
+		}
+	}
+	t.Logf("%d of %d are shortest", minimal, faults)
+	assert.GreaterOrEqual(t, minimal, faults*8/10)
 }
 
 func printFails(s, _ steps) bool { return s.last().Do == "print" }

@@ -41,8 +41,6 @@ func (s *walkSource) Begin(number int) (Start, bool) {
 	return Start{Case: number, Seed: walk.SystemSeed(s.Seed, number), Origin: s.origin}, s.Walker.Begin(number)
 }
 
-func (s *walkSource) Script() walk.Script { return s.Tape.Script() }
-
 func (s *walkSource) Play(number int, script walk.Script) Start {
 	s.Guide, s.origin = nil, replayed
 	start, _ := s.Begin(number)

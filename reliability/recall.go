@@ -40,7 +40,7 @@ func Recall(path string, number int) (*Recalled, error) {
 	if err != nil {
 		return nil, err
 	} else if r.Case.Verdict == 0 {
-		return nil, fmt.Errorf("%s has no case %d among its %d, which are numbered from 0", path, number, cases)
+		return nil, fmt.Errorf("%s has no case %d among the %d that it holds", path, number, cases)
 	}
 	r.Diagnosed = diagnoses[r.Case.ID()]
 	if d := r.Diagnosed; d != nil && d.Repeats != nil && len(d.Repeats.After) > 0 {

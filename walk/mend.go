@@ -17,17 +17,22 @@ const (
 
 // Mend yields scripts of at most so many steps that the model allows, and that
 // have the wanted frames in order with the shortest routes between them: first
-// with the very arcs, then with the nearest that have the same stimuli.
+// with the very arcs, then with the nearest that have the same stimuli, and then,
+// for a few frames, with those stimuli on the shortest way to the last one's target.
 //
 // A route has the simplest inputs, and no arc of weight 0: the profile says that
 // nobody goes there, and it may have been switched off for doing harm.
 func (g *Generator) Mend(number int, wanted Script, steps int) iter.Seq[Script] {
 	return func(yield func(Script) bool) {
-		for _, loose := range []bool{false, true} {
-			m := mender{Generator: g, number: number, loose: loose, steps: steps, guarded: g.Chain.Guarded() && g.Chain.Offline() == nil}
-			if script := m.join(wanted); script != nil && !yield(script) {
-				return
-			}
+		const few = 4
+		m := mender{Generator: g, number: number, wanted: wanted, steps: steps, guarded: g.Chain.Guarded() && g.Chain.Offline() == nil}
+		offer := func(loose, stride int) bool {
+			m.loose = loose
+			script := m.join(stride)
+			return script == nil || yield(script)
+		}
+		if n := len(wanted); offer(0, 1) && offer(n, 1) && n > 1 && n <= few {
+			offer(n-1, n)
 		}
 	}
 }
@@ -35,7 +40,8 @@ func (g *Generator) Mend(number int, wanted Script, steps int) iter.Seq[Script] 
 type mender struct {
 	*Generator
 	number, steps int
-	loose         bool
+	wanted        Script
+	loose         int  // so many frames, from the first, can be any arc with their stimulus; one after them, any with its target too
 	guarded       bool // and the guards can be judged with no system; if not, running the script will tell
 	tape          Tape
 }
@@ -44,21 +50,26 @@ type mender struct {
 type place struct {
 	node   int32
 	steps  int
+	taken  int           // of the wanted frames
 	cursor *usage.Cursor // nil unless guarded
 	frame  Frame         // the last
 	before *place
 }
 
-func (m *mender) join(wanted Script) (script Script) {
+// join finds the way to so many wanted frames at a time.
+func (m *mender) join(stride int) (script Script) {
 	at := &place{node: m.Chain.Begin}
 	if m.guarded {
 		at.cursor = m.Chain.Cursor(true)
 		at.cursor.Reset(m.number, m.Seed)
 	}
-	for _, frame := range wanted {
+	for at.taken < len(m.wanted) {
 		from := at
-		if at = m.take(from, frame); at == nil {
-			at = m.search(from, frame)
+		if at = nil; stride == 1 {
+			at = m.take(from)
+		}
+		if at == nil {
+			at = m.search(from, from.taken+stride)
 		}
 		if at == nil {
 			return nil
@@ -72,35 +83,43 @@ func (m *mender) join(wanted Script) (script Script) {
 	return script
 }
 
-// search goes breadth first to the nearest place that has a frame, and takes it.
-func (m *mender) search(from *place, frame Frame) *place {
+// search goes breadth first to the nearest place where so many wanted frames are taken.
+func (m *mender) search(from *place, goal int) *place {
 	c, left := m.Chain, mostPlaces
 	if m.guarded {
 		left = mostGuardedPlaces
 	}
-	seen := map[int32][]string{}
+	type key struct {
+		node  int32
+		taken int
+	}
+	seen := map[key][]string{}
 	for level, next := []*place{from}, []*place(nil); len(level) > 0; level, next = next, nil {
 		for i := 0; i < len(level); i++ {
 			at, variables := level[i], ""
 			if m.guarded {
 				variables = at.cursor.Variables()
 			}
-			if known := seen[at.node]; len(known) == mostValuations || slices.Contains(known, variables) {
+			if known := seen[key{at.node, at.taken}]; len(known) == mostValuations || slices.Contains(known, variables) {
 				continue
 			}
-			seen[at.node] = append(seen[at.node], variables)
-			if end := m.take(at, frame); end != nil {
-				return end
-			}
-			for move := c.First[at.node]; move < c.First[at.node+1] && left > 0; move++ {
-				if c.P[move] == 0 || !m.guarded && seen[c.To[move]] != nil {
-					continue
-				}
-				left--
-				if to := m.move(at, move, Frame{}); to != nil && to.steps == at.steps {
+			seen[key{at.node, at.taken}] = append(seen[key{at.node, at.taken}], variables)
+			reach := func(to *place) {
+				if to != nil && to.steps == at.steps {
 					level = append(level, to)
 				} else if to != nil {
 					next = append(next, to)
+				}
+			}
+			to := m.take(at)
+			if to != nil && to.taken == goal {
+				return to
+			}
+			reach(to)
+			for move := c.First[at.node]; move < c.First[at.node+1] && left > 0; move++ {
+				if c.P[move] > 0 && (m.guarded || seen[key{c.To[move], at.taken}] == nil) {
+					left--
+					reach(m.move(at, move, Frame{}))
 				}
 			}
 		}
@@ -108,22 +127,23 @@ func (m *mender) search(from *place, frame Frame) *place {
 	return nil
 }
 
-// take returns where a wanted frame leads, or nil if it cannot be taken here.
-func (m *mender) take(at *place, frame Frame) *place {
-	c := m.Chain
+// take returns where the next wanted frame leads, or nil if it cannot be taken here.
+func (m *mender) take(at *place) *place {
+	c, frame := m.Chain, m.wanted[at.taken]
 	if frame.Arc == usage.None {
 		if !c.Ends(at.node) && !m.mayLeave(at) {
 			return nil
 		}
-		return &place{node: at.node, steps: at.steps, frame: frame, before: at}
+		return &place{node: at.node, steps: at.steps, taken: at.taken + 1, frame: frame, before: at}
 	}
 	want := &c.Arcs[frame.Arc]
 	for _, loose := range []bool{false, true} {
 		for move := c.First[at.node]; move < c.First[at.node+1]; move++ {
 			a := &c.Arcs[c.Arc[move]]
-			alike := m.loose && !a.Silent() && a.Stimulus == want.Stimulus && a.Branch == want.Branch && c.P[move] > 0
+			alike := (at.taken < m.loose || m.loose > 0 && a.To == want.To) && !a.Silent() && a.Stimulus == want.Stimulus && a.Branch == want.Branch && c.P[move] > 0
 			if (a == want || loose && alike) && !c.Leaves(move) {
 				if to := m.move(at, move, frame); to != nil {
+					to.taken++
 					return to
 				}
 			}
@@ -147,7 +167,7 @@ func (m *mender) mayLeave(at *place) bool {
 // move returns where a move leads with a frame's input, or nil if it is disabled or a step too many.
 func (m *mender) move(at *place, move int32, frame Frame) *place {
 	frame.Arc = m.Chain.Arc[move]
-	to := &place{node: m.Chain.To[move], steps: at.steps, frame: frame, before: at}
+	to := &place{node: m.Chain.To[move], steps: at.steps, taken: at.taken, frame: frame, before: at}
 	if !m.Chain.Arcs[frame.Arc].Silent() {
 		to.steps++
 	}

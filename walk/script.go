@@ -2,6 +2,9 @@ package walk
 
 import (
 	"errors"
+	"maps"
+	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -26,6 +29,29 @@ type Frame struct {
 
 // Whole reports whether the case went on until it was over.
 func (s Script) Whole() bool { return len(s) > 0 && s[len(s)-1].Arc == usage.None }
+
+// Script returns the choices of the case so far. A fixed input that is one of
+// its one_of's values is there as an option, which a record can hold even of a secret.
+func (w *Walker) Script() Script {
+	script := w.Tape.Script()
+	for i, frame := range script {
+		if len(frame.Preset) == 0 {
+			continue
+		}
+		script[i].Preset = maps.Clone(frame.Preset)
+		for path, part := range w.Chain.Arcs[frame.Arc].Input.Parts() {
+			if fixed, ok := frame.Preset[path]; ok && part.Kind == usage.OneOfDomain {
+				same := func(item *usage.Domain) bool {
+					return item.Kind == usage.ConstantDomain && reflect.DeepEqual(item.Value.Data, fixed)
+				}
+				if option := slices.IndexFunc(part.Items, same); option >= 0 {
+					script[i].Preset[path] = usage.Option(option)
+				}
+			}
+		}
+	}
+	return script
+}
 
 // Append appends the script as JSON: for each frame, a list of its arc and its
 // draws, and then a map of the options and one of the values that are preset.

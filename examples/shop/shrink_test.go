@@ -22,8 +22,9 @@ import (
 // firstFailure tries every case, with every input, by length and then by inputs, and returns the steps of the first that fails.
 func firstFailure(t *testing.T, chain *usage.Chain) []string {
 	source, oracles := executor.Random(walk.New(chain, walk.Options{}))
+	mask := chain.Mask()
 	for queue := []walk.Script{{}}; ; queue = queue[1:] {
-		system, mask := &inProcess{faulty: true}, chain.Mask()
+		system := &inProcess{faulty: true}
 		require.NoError(t, system.Reset(t.Context(), source.(executor.Replayer).Play(0, queue[0])))
 		var steps []string
 		var step executor.Step

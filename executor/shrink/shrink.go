@@ -39,7 +39,7 @@ func Shrink[T any](first Failure[T], subject Subject[T]) Failure[T] {
 	s := &shrinker[T]{Subject: subject, best: first, tried: map[uint64]bool{}, seed: maphash.MakeSeed()}
 	s.tried[s.key(first.Script)] = true
 	// A later pass costs more, and is tried only when those before it find nothing.
-	passes := []func(){s.cutFrames, s.dropPresets, s.lowerDraws, s.cutPairs, s.mergeFrames}
+	passes := []func(){s.cutFrames, s.cutSpans, s.dropPresets, s.lowerDraws, s.cutPairs, s.mergeFrames}
 	for pass := 0; pass < len(passes) && !s.Spent(); pass++ {
 		before := s.best
 		if passes[pass](); s.best.simpler(before) {
@@ -117,12 +117,19 @@ func (s *shrinker[T]) improves(edit func(script walk.Script) walk.Script) bool {
 // cutFrames finds the frames that the failure needs. A frame that only leads to
 // them is no longer wanted, even while mending puts it back, and so loops go and
 // shorter routes come.
-func (s *shrinker[T]) cutFrames() {
-	if script := s.best.Script; len(script) > 0 {
-		last := len(script) - 1
-		Fewest(script[:last], s.Spent, func(rest []walk.Frame) bool { return s.fails(slices.Concat(rest, script[last:])) })
-		s.fails(script[last:])
-	}
+func (s *shrinker[T]) cutFrames() { s.cut(s.fails) }
+
+// cutSpans keeps only the cuts that pay at once. It finds what cutFrames misses
+// when a route happened to bring in a frame that the failure needs.
+func (s *shrinker[T]) cutSpans() {
+	s.cut(func(wanted walk.Script) bool { return s.improves(func(walk.Script) walk.Script { return wanted }) })
+}
+
+// cut cuts from all but the last frame, which is where the case failed.
+func (s *shrinker[T]) cut(holds func(wanted walk.Script) bool) {
+	script := s.best.Script
+	last := max(len(script)-1, 0)
+	Fewest(script[:last], s.Spent, func(rest []walk.Frame) bool { return holds(slices.Concat(rest, script[last:])) })
 }
 
 // Passes that try each pair of frames are for scripts up to this long.
