@@ -57,8 +57,8 @@ func newBench(ctx context.Context, config Config) *bench {
 	return b
 }
 
-// run runs cases in turn, and returns the outcome of the last, which has no verdict if the context has ended.
-func (b *bench) run(plays ...play) (o outcome) {
+// runInTurn returns the outcome of the last case, which has no verdict if the context has ended.
+func (b *bench) runInTurn(plays ...play) (o outcome) {
 	if b.gone == nil {
 		b.plays, b.gone, b.exhausted = make(chan play), make(chan struct{}), false
 		go func() {

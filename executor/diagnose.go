@@ -126,7 +126,7 @@ func (d *diagnosis) try(fresh bool, before []play, script walk.Script) (failure,
 	if fresh {
 		d.close()
 	}
-	o := d.bench.run(append(slices.Clip(before), play{d.CaseID, script})...)
+	o := d.runInTurn(append(slices.Clip(before), play{d.CaseID, script})...)
 	return failure{Script: o.script, Steps: o.Steps, Detail: o}, o.Verdict == reliability.Fail && d.alike(o.Problem)
 }
 

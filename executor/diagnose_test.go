@@ -192,7 +192,7 @@ func TestCasesOfARandomChainShrinkToTheShortestPath(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d are shortest", minimal, faults)
-	assert.GreaterOrEqual(t, minimal, faults*8/10)
+	assert.GreaterOrEqual(t, minimal, faults*9/10)
 }
 
 func printFails(s, _ steps) bool { return s.last().Do == "print" }

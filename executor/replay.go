@@ -47,7 +47,7 @@ func Replay(ctx context.Context, config Config, recalled *reliability.Recalled, 
 		return nil, errors.New("these cases cannot be replayed")
 	}
 	defer b.close()
-	o := b.run(plays...)
+	o := b.runInTurn(plays...)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,14 @@ const (
 func (g *Generator) Mend(number int, wanted Script, steps int) iter.Seq[Script] {
 	return func(yield func(Script) bool) {
 		const few = 4
-		m := mender{Generator: g, number: number, wanted: wanted, steps: steps, guarded: g.Chain.Guarded() && g.Chain.Offline() == nil}
+		m := mender{Generator: g, number: number, wanted: wanted, guarded: g.Chain.Guarded() && g.Chain.Offline() == nil}
+		m.latest = make([]int, len(wanted)+1)
+		m.latest[len(wanted)] = steps
+		for i, frame := range slices.Backward(wanted) {
+			if m.latest[i] = m.latest[i+1]; frame.Arc != usage.None && !g.Chain.Arcs[frame.Arc].Silent() {
+				m.latest[i]--
+			}
+		}
 		offer := func(loose, stride int) bool {
 			m.loose = loose
 			script := m.join(stride)
@@ -39,11 +46,12 @@ func (g *Generator) Mend(number int, wanted Script, steps int) iter.Seq[Script] 
 
 type mender struct {
 	*Generator
-	number, steps int
-	wanted        Script
-	loose         int  // so many frames, from the first, can be any arc with their stimulus; one after them, any with its target too
-	guarded       bool // and the guards can be judged with no system; if not, running the script will tell
-	tape          Tape
+	number  int
+	latest  []int // the most steps by the time that so many wanted frames are taken, if the rest are to fit
+	wanted  Script
+	loose   int  // so many frames, from the first, can be any arc with their stimulus; one after them, any with its target too
+	guarded bool // and the guards can be judged with no system; if not, running the script will tell
+	tape    Tape
 }
 
 // place is where a script has led.
@@ -119,7 +127,7 @@ func (m *mender) search(from *place, goal int) *place {
 			for move := c.First[at.node]; move < c.First[at.node+1] && left > 0; move++ {
 				if c.P[move] > 0 && (m.guarded || seen[key{c.To[move], at.taken}] == nil) {
 					left--
-					reach(m.move(at, move, Frame{}))
+					reach(m.move(at, move, Frame{}, at.taken))
 				}
 			}
 		}
@@ -142,8 +150,7 @@ func (m *mender) take(at *place) *place {
 			a := &c.Arcs[c.Arc[move]]
 			alike := (at.taken < m.loose || m.loose > 0 && a.To == want.To) && !a.Silent() && a.Stimulus == want.Stimulus && a.Branch == want.Branch && c.P[move] > 0
 			if (a == want || loose && alike) && !c.Leaves(move) {
-				if to := m.move(at, move, frame); to != nil {
-					to.taken++
+				if to := m.move(at, move, frame, at.taken+1); to != nil {
 					return to
 				}
 			}
@@ -165,13 +172,13 @@ func (m *mender) mayLeave(at *place) bool {
 }
 
 // move returns where a move leads with a frame's input, or nil if it is disabled or a step too many.
-func (m *mender) move(at *place, move int32, frame Frame) *place {
+func (m *mender) move(at *place, move int32, frame Frame, taken int) *place {
 	frame.Arc = m.Chain.Arc[move]
-	to := &place{node: m.Chain.To[move], steps: at.steps, taken: at.taken, frame: frame, before: at}
+	to := &place{node: m.Chain.To[move], steps: at.steps, taken: taken, frame: frame, before: at}
 	if !m.Chain.Arcs[frame.Arc].Silent() {
 		to.steps++
 	}
-	if to.steps > m.steps {
+	if to.steps > m.latest[taken] {
 		return nil
 	} else if !m.guarded {
 		return to
