@@ -38,7 +38,7 @@ states:
   Doc:
     arcs:
       - {do: type, to: Doc, weight: 4, input: {n: {int: [1, 1000]}}}
-      - {do: tab, to: Doc, weight: 3, set: {open: open + 1}}
+      - {do: tab, to: Doc, weight: 3, when: open < 30, set: {open: open + 1}}
       - {do: close, to: Doc, weight: 2, when: open > 0, set: {open: open - 1}}
       - {do: put, to: Doc, weight: 2, input: {key: {one_of: {a: 0, b: 1, c: 1, d: 1}}}}
       - {do: get, to: Doc, weight: 2, input: {key: {one_of: {a: 0, b: 1, c: 1, d: 1}}}}
