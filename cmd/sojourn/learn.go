@@ -74,6 +74,7 @@ func (f *learnFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&f.options.Takes, "takes", false, "give each arc the mean time since the event before")
 	flags.Var((*count)(&f.log.MaxPages), "max-pages", "fold the rarest paths until there are at most so many different requests")
 	flags.Var((*count)(&f.log.MinVisitors), "min-visitors", "fold any part of a path that fewer visitors share (default: 2 to 5, by the log's size)")
+	flags.BoolVar(&f.log.KeepSpellings, "keep-spellings", false, "keep apart events whose names differ only in letter case, spaces or a full stop")
 	flags.BoolVar(&f.log.KeepAssets, "keep-assets", false, "keep requests for images, scripts, styles and fonts")
 	flags.BoolVar(&f.log.KeepCrawlers, "keep-crawlers", false, "keep the requests of robots, feed readers and monitors")
 	flags.StringArrayVar(&f.modelPaths, "model", nil, "keep the model in this `FILE`, and learn only its weights")

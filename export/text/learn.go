@@ -36,10 +36,10 @@ func (p *Printer) Log(s eventlog.Summary) {
 	}
 	p.folding(s.Paths)
 	if s.Masked > 0 {
-		p.Line("masked    %s with an address or a long id in the name", Counted(s.Masked, "event"))
+		p.Line("masked    %s with an address, a query, a long id or their user in the name", Counted(s.Masked, "event"))
 	}
-	if len(s.Alike) > 0 {
-		p.styled(yellow, "alike     %s of names, such as %q and %q, were kept apart; if they mean one event, spell them alike", Counted(len(s.Alike), "pair"), s.Alike[0][0], s.Alike[0][1])
+	if len(s.Respelled) > 0 {
+		p.Line("merged    %s, such as %q into %q (--keep-spellings)", Counted(len(s.Respelled), "other spelling"), s.Respelled[0].Written, s.Respelled[0].TakenAs)
 	}
 	split := ""
 	if s.Gap > 0 {

@@ -37,8 +37,11 @@ type clock struct {
 	dayFirst, monthFirst, either sighting
 	days, seconds                bool // whether some small number could be a spreadsheet's day, and some could not
 	timesOfDay                   bool
-	layout                       string // that dateparse last found
-	today                        struct {
+	// Of the dates such as 24-01-31: the first, and the numbers that they begin and end with.
+	short         sighting
+	firsts, lasts map[int]bool
+	layout        string // that dateparse last found
+	today         struct {
 		text     string
 		midnight int64
 		doubt    doubt
@@ -95,6 +98,12 @@ func (c *clock) read(here sighting) (nanos int64, d doubt, ok bool) {
 func (c *clock) turnTo(date calendarDate, text string, here sighting) bool {
 	midnight, ok := date.midnight()
 	d := doubt(0)
+	if date.swappable && date.shortYear {
+		if c.short.note(here); c.firsts == nil {
+			c.firsts, c.lasts = map[int]bool{}, map[int]bool{}
+		}
+		c.firsts[date.month], c.lasts[date.year] = true, true
+	}
 	if date.swappable && date.month != date.day {
 		date.month, date.day = date.day, date.month
 		switch swapped, okSwapped := date.midnight(); {
@@ -149,6 +158,9 @@ func (c *clock) findLayout(text string) (t time.Time, err error) {
 func (c *clock) settle() (mend func(*record), assumed string, err error) {
 	order := c.given
 	switch {
+	case order == "" && len(c.lasts) > len(c.firsts): // Years would change more often than days or months.
+		return nil, "", fmt.Errorf("%s may have the year first; if so, write years in full, as in 2024-02-01, and if not, say so with --dates %s or --dates %s",
+			c.short, DayFirst, MonthFirst)
 	case c.dayFirst.text != "" && c.monthFirst.text != "":
 		return nil, "", fmt.Errorf("%s has the day first, but %s has the month first; write all dates one way, such as 2024-02-01", c.dayFirst, c.monthFirst)
 	case c.dayFirst.text != "" && order == MonthFirst:

@@ -1,15 +1,12 @@
 package eventlog
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/sojourn/sojourn/internal/names"
+	"github.com/sojourn/sojourn/internal/textin"
 )
 
 // MaxKinds is the most different events that a log can have, requests apart.
@@ -40,13 +37,6 @@ const (
 	start
 )
 
-// draft is a kind of event before the whole log has been seen.
-type draft struct {
-	name   string
-	masked bool
-	page   *page // of a request that is yet to be folded
-}
-
 // collector turns entries into records.
 type collector struct {
 	Options
@@ -64,7 +54,7 @@ type collector struct {
 	kindIndex  map[string]uint32
 	site       site
 	agents     map[string]bool // whether each is a crawler
-	personal   *regexp.Regexp
+	unusedDate string          // a column of dates beside that of the times
 
 	kept, timed, assets, crawlers, stages int
 	forwards, backwards                   int
@@ -74,9 +64,6 @@ func newCollector(ctx context.Context, options Options) *collector {
 	c := &collector{
 		Options: options, ctx: ctx, clock: clock{given: options.Dates}, events: &spool{size: blockSize},
 		ownerIndex: names.New(0), kindIndex: map[string]uint32{}, site: newSite(options), agents: map[string]bool{},
-		// E-mail addresses, UUIDs, IPv4 and IPv6 addresses, and long runs of digits.
-		personal: regexp.MustCompile(`(?i)[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\b\d{1,3}(\.\d{1,3}){3}\b|` +
-			`\b[\da-f]{4}(:[\da-f]{0,4}){2,6}:[\da-f]{1,4}\b|[\da-f]{24,}|\d{9,}`),
 	}
 	for _, name := range options.Known {
 		c.kindIndex[name], c.drafts = uint32(len(c.drafts)), append(c.drafts, draft{name: name})
@@ -88,10 +75,10 @@ func newCollector(ctx context.Context, options Options) *collector {
 func (c *collector) skip(reason Reason, line int, text string) error {
 	if i := c.summary.find(reason); i >= 0 {
 		c.summary.LeftOut[i].Rows++
-	} else if first := place(c.file.File, line); text == "" {
+	} else if first := place(c.file.File, line); !strings.ContainsAny(text, "0123456789") { // It can be a name, in the wrong column.
 		c.summary.leaveOut(reason, 1, first)
 	} else {
-		c.summary.leaveOut(reason, 1, fmt.Sprintf("%s (%.60q)", first, text))
+		c.summary.leaveOut(reason, 1, fmt.Sprintf("%s (%.60q)", first, masked(text)))
 	}
 	return c.count()
 }
@@ -109,7 +96,7 @@ func (c *collector) add(e *entry) error {
 	switch {
 	case e.event == "":
 		return c.skip(NoEvent, e.line, "")
-	case e.owner == "" && (c.file.Case != "" || c.file.Visitor != ""):
+	case isNull(e.owner) && (c.file.Case != "" || c.file.Visitor != ""):
 		return c.skip(NoCase, e.line, "")
 	case c.file.Time == "":
 	case e.time == "":
@@ -123,6 +110,11 @@ func (c *collector) add(e *entry) error {
 		c.stages++
 		return c.count()
 	}
+	if isRounded(e.owner) {
+		return &textin.LineError{Line: e.line, Message: "a spreadsheet has rounded the case's id, as in 1.23457E+15, which makes several cases one; " +
+			"export the log again with that column as text"}
+	}
+	e.owner = withoutDecimals(e.owner)
 	r.owner = c.ownerOf(e)
 	if r.time > c.last.time {
 		c.forwards++
@@ -162,6 +154,39 @@ func phaseOf(stage string) (p phase, isEvent bool) {
 	return whole, true
 }
 
+// isNull reports whether a cell is one of the ways in which exports say that there is no value. NA can be an id.
+func isNull(cell string) bool {
+	switch cell {
+	case "", "-", `\N`, "NULL", "null", "(null)", "None", "NaN", "nan", "N/A", "n/a", "#N/A", "undefined", "(not set)":
+		return true
+	}
+	return false
+}
+
+// isRounded reports whether an id is a long number of which only the first digits are left.
+func isRounded(id string) bool {
+	mark := len(id) - len("E+15")
+	if mark < 1 || id[mark+1] != '+' || id[mark]|0x20 != 'e' {
+		return false
+	}
+	mantissa, exponent := scanner{id[:mark]}, scanner{id[mark+2:]}
+	_, units := mantissa.number(1)
+	mantissa.fraction()
+	power, _ := exponent.number(2)
+	return units == 1 && mantissa.rest == "" && max(mark-2, 0) < power
+}
+
+// withoutDecimals returns 7 for the 7.0 that a spreadsheet or a data frame makes of an id.
+func withoutDecimals(id string) string {
+	if strings.HasSuffix(id, "0") {
+		s := scanner{id}
+		if _, width := s.number(18); width > 0 && s.skip(".,") && (s.rest == "0" || s.rest == "00") {
+			return id[:width]
+		}
+	}
+	return id
+}
+
 func (c *collector) ownerOf(e *entry) uint32 {
 	if e.owner == c.lastOwner && len(c.owners) > 0 {
 		return c.last.owner
@@ -173,61 +198,4 @@ func (c *collector) ownerOf(e *entry) uint32 {
 		c.owners = append(c.owners, owner{hash: hash(e.owner), visitor: c.file.Case == ""})
 	}
 	return uint32(i)
-}
-
-// kindOf returns an entry's place among the drafts, unless it is to be dropped.
-func (c *collector) kindOf(e *entry, who *owner) (kind uint32, keep bool) {
-	if who.crawler || e.agent != "" && !c.KeepCrawlers && c.crawls(e.agent) {
-		c.crawlers++
-		return 0, false
-	}
-	if kind, known := c.kindIndex[e.event]; known {
-		return kind, true
-	}
-	if r, ok := parseRequest(e.method, e.event); ok {
-		return c.kindOfRequest(r, e, who)
-	}
-	name := norm.NFC.String(strings.Clone(e.event))
-	if masked := c.personal.ReplaceAllLiteralString(name, "{id}"); masked != name {
-		return c.kindNamed(draft{name: masked, masked: true}), true
-	}
-	return c.kindNamed(draft{name: name}), true
-}
-
-func (c *collector) crawls(agent string) bool {
-	crawls, known := c.agents[agent]
-	if !known {
-		crawls = isCrawler(agent)
-		c.agents[strings.Clone(agent)] = crawls
-	}
-	return crawls
-}
-
-func (c *collector) kindNamed(d draft) uint32 {
-	kind, known := c.kindIndex[d.name]
-	if !known {
-		kind = uint32(len(c.drafts))
-		c.kindIndex[d.name], c.drafts = kind, append(c.drafts, d)
-	}
-	return kind
-}
-
-func (c *collector) kindOfRequest(r request, e *entry, who *owner) (kind uint32, keep bool) {
-	if r.path == "/robots.txt" && !c.KeepCrawlers && (c.file.Case != "" || c.file.Visitor != "") {
-		who.crawler = true
-		c.crawlers++
-		return 0, false
-	}
-	if name, ok := c.site.match(r); ok {
-		return c.kindIndex[name], true
-	}
-	if r.isAsset() && !c.KeepAssets {
-		c.assets++
-		return 0, false
-	}
-	p, fresh := c.site.visit(r, hash(cmp.Or(e.user, e.address, e.owner)), e.user, e.owner)
-	if fresh {
-		p.draft, c.drafts = uint32(len(c.drafts)), append(c.drafts, draft{page: p})
-	}
-	return p.draft, true
 }

@@ -1,6 +1,7 @@
 package eventlog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,11 +100,13 @@ func listed(header []string) string {
 	return fmt.Sprintf("the columns are %.40q", header)
 }
 
-func (c *columns) describe(l *Layout) {
-	name := textin.Row{Cells: c.header}.Cell
-	if l.Case, l.Event, l.Time = name(c.owner), name(c.event), name(c.time); c.owner < 0 && c.address >= 0 {
-		if l.Visitor = name(c.address); c.agent >= 0 {
-			l.Visitor += " and " + name(c.agent)
+// take notes which columns the file is read by.
+func (c *collector) take(found columns) {
+	name, l := textin.Row{Cells: found.header}.Cell, &c.file
+	c.unusedDate = cmp.Or(c.unusedDate, name(found.date))
+	if l.Case, l.Event, l.Time = name(found.owner), name(found.event), name(found.time); found.owner < 0 && found.address >= 0 {
+		if l.Visitor = name(found.address); found.agent >= 0 {
+			l.Visitor += " and " + name(found.agent)
 		}
 	}
 }

@@ -35,6 +35,9 @@ type Options struct {
 	// NewestFirst says that, of two events at one time, the later in the log came first.
 	NewestFirst bool
 
+	// KeepSpellings keeps apart the events whose names differ only as a [Spelling] does.
+	KeepSpellings bool
+
 	KeepAssets, KeepCrawlers bool
 	// MinVisitors is how many must have asked for a part of a path for it to be
 	// kept. If it is 0, that is a twentieth of all visitors, from 2 to 5.

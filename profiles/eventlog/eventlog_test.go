@@ -66,6 +66,7 @@ func everyFormat(t testing.TB) map[string]string {
 		"csv":         "Case ID,Activity,Timestamp\n1,pay,2024-01-02 10:02\nNA,open,2024-01-02 10:01:30\n1,open,2024-01-02 10:01\n",
 		"spreadsheet": "\ufeffExport of today;;\r\n\r\nTIME;Session;Event;Date\r\n9:05;1;open;2.1.2024\r\n;;;\r\n9:05;2;open;2.1.2024\r\n8:00;1;\"pay\";13.1.2024\r\n",
 		"no times":    "case\tevent\n1\topen\n2\topen\n1\tpay\n",
+		"Macintosh":   "case,event\r1,open\r2,open\r1,pay\r",
 		"no cases":    "event,ts\nopen,1700000000\npay,1700001800\nopen,1700003601\n",
 		"JSON lines": `{"context":{"session":{"id":1}},"user":{"name":"ann"},"event":{"action":"pay"},"@timestamp":1700000000002}` + "\n\n" +
 			`{"event.action":"open","@timestamp":1700000000001,"context":{"session":{"id":"1"}},"tags":[{"event":3}]}` + "\n" +
@@ -153,18 +154,51 @@ func TestAnActivityCountsOnceAtItsStart(t *testing.T) {
 
 func TestUnusableRowsAreCountedWithTheFirstOfThem(t *testing.T) {
 	_, summary := casesOf(t, Options{},
-		"case,event,time\n1,a,1\n,a,2\n1,,3\n1,a,\n1,a,soon\n1,a,b,4\ncase,event,time\n,b,5\n", "",
+		"case,event,time\n1,a,1\n,a,2\n1,,3\n1,a,\n1,a,in 5\n1,a,b,4\ncase,event,time\n,b,5\n", "",
 		`{"case":1,"event":"a","time":6}`+"\n"+`{"case":1,"ev`+"\n[]\n")
 	assert.Equal(t, []LeftOut{
-		{NoCase, 2, "a.log:3"}, {NoEvent, 1, "a.log:4"}, {NoTime, 1, "a.log:5"}, {BadTime, 1, `a.log:6 ("soon")`},
+		{NoCase, 2, "a.log:3"}, {NoEvent, 1, "a.log:4"}, {NoTime, 1, "a.log:5"}, {BadTime, 1, `a.log:6 ("in 5")`},
 		{LongRow, 1, "a.log:7"}, {Header, 1, "a.log:8"}, {NotJSON, 2, "c.log:2"},
 	}, summary.LeftOut)
 }
 
-func TestNamesThatLookAlikeAreMergedOnlyIfTheyAreTheSameText(t *testing.T) {
-	cases, summary := casesOf(t, Options{}, "case,event\n1,caf\u00e9\n1,cafe\u0301\n1,Pay\n1,pay.\n")
-	assert.Equal(t, []string{"caf\u00e9,caf\u00e9,Pay,pay."}, cases)
-	assert.Equal(t, [][2]string{{"Pay", "pay."}}, summary.Alike)
+func TestAnEventTypedInSeveralWaysGetsTheCommonestSpelling(t *testing.T) {
+	const text = "case,event\n1,caf\u00e9\n1,cafe\u0301\n1,Pay\n1,pay\n1,pay\n1,pay.\n1,\uff50ay\x00\n1,pay...\n"
+	cases, summary := casesOf(t, Options{}, text)
+	assert.Equal(t, []string{"caf\u00e9,caf\u00e9,pay,pay,pay,pay,pay,pay..."}, cases)
+	assert.Equal(t, []Spelling{{"Pay", "pay", 1}, {"pay.", "pay", 1}, {"\uff50ay\x00", "pay", 1}}, summary.Respelled)
+	cases, _ = casesOf(t, Options{KeepSpellings: true}, "case,event\n1,a\n1,A\n")
+	assert.Equal(t, []string{"a,A"}, cases)
+	cases, _ = casesOf(t, Options{Known: []string{"A", "Pay", "a"}}, "case,event\n1,a\n1,A\n1,PAY\n")
+	assert.Equal(t, []string{"a,A,Pay"}, cases, "a model's spellings stay")
+}
+
+func TestACaseIsKnownByItsIdAsExportsWriteIt(t *testing.T) {
+	cases, summary := casesOf(t, Options{}, "case;event\n1;a\n1.0;b\n1,00;c\n1.10;d\n1.1;e\n10;f\nNULL;g\n-;g\n1.5E+01;h\n")
+	assert.Equal(t, []string{"a,b,c", "d", "e", "f", "h"}, cases)
+	assert.Equal(t, []LeftOut{{NoCase, 2, "a.log:8"}}, summary.LeftOut)
+}
+
+func TestNamesOfEventsKeepNothingOfAPerson(t *testing.T) {
+	for event, want := range map[string]string{
+		"get /users/bob?token=7": "GET /users/{name}", "PROPFIND /bob": "PROPFIND /{name}", "HTTPS://x.de/users/bob": "/users/{name}",
+		"www.x.de/users/bob": "/users/{name}", "x.com:81/bob": "/{name}", "search?q=bob": "search", "?q=bob": "{id}",
+		"call +1 (555) 123-4567 now": "call {id} now", "card 4111 1111 1111 1111": "card {id}", "annual plan of ann/ann": "annual plan of {name}/{name}",
+		"shop.Cart/Add": "shop.Cart/Add", "Search / browse": "Search / browse", "Delete file": "Delete file", "sale 2024-01-31": "sale 2024-01-31",
+	} {
+		cases, _ := casesOf(t, Options{}, "user,event\nann,"+event+"\n")
+		assert.Equal(t, []string{want}, cases)
+	}
+	cases, _ := casesOf(t, Options{}, "user,event\ntest,run test\nann,run test\nA,Release A\n")
+	assert.Equal(t, []string{"Release A", "run test", "run test"}, cases, "what others do too is nobody's own")
+}
+
+func TestMessagesShowNobodysRow(t *testing.T) {
+	for _, text := range []string{"ann,login,2024-01-01 10:00\n", "ann@x.org,login\n", "case,event,time\n1,a,ann\n", "case,event,time\n1,a,ann7@x.org\n"} {
+		_, err := Read(t.Context(), sourcesOf([]string{text}), Options{})
+		require.Error(t, err)
+		assert.NotRegexp(t, `\bann`, err.Error())
+	}
 }
 
 func TestRefusalsNameTheCauseAndTheRemedy(t *testing.T) {
@@ -183,7 +217,10 @@ func TestRefusalsNameTheCauseAndTheRemedy(t *testing.T) {
 		{Options{}, "case,event,time\n1,a,01/02/2024\n", `"01/02/2024" at a.log:2 could have the day or the month first, and no other date shows which; say so with --dates`},
 		{Options{}, "case,event,time\n1,a,13/02/2024\n1,a,02/13/2024\n", `a.log:2 has the day first, but "02/13/2024" at a.log:3 has the month first`},
 		{Options{Dates: MonthFirst}, "case,event,time\n1,a,13/02/2024\n", "use --dates day-first"},
-		{Options{}, "{\"case\":1}\r{\"case\":2}\r", "bare carriage return"},
+		{Options{}, "case,event,time\n1,a,24-01-31\n1,a,24-02-01\n", "may have the year first"},
+		{Options{}, "case,event,date,time\n1,a,2024-01-01,090000\n", `there is also the column "date"`},
+		{Options{}, "case,event\n1.23457E+15,a\n", "a.log:2: a spreadsheet has rounded"},
+		{Options{}, "1,a,2024-01-01\n", "add a header"},
 		{Options{}, "<html></html>", "not XES"},
 		{Options{}, xesLog[:400], "the XML is broken"},
 		{Options{}, "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x00\x01", "cut short"},

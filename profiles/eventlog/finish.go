@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // finish settles what needed the whole log, and sorts it.
@@ -40,7 +37,6 @@ func (c *collector) finish() (*Log, error) {
 	}
 	result.Kinds, result.kindOf = c.kinds(rows)
 	result.summary = c.summary
-	result.summary.Alike = alike(result.Kinds)
 	return result, nil
 }
 
@@ -60,56 +56,10 @@ func (c *collector) check() error {
 		return errors.New(message)
 	case c.timed > 0 && c.timed < c.kept:
 		return fmt.Errorf("some events have times and some have none; name the column with --time, or use the order of the rows with --time %s", NoColumn)
+	case c.Time == "" && c.unusedDate != "" && c.clock.seconds:
+		return fmt.Errorf("the times are small numbers that say no day, and there is also the column %q; name the one that orders the events with --time", c.unusedDate)
 	case c.timed == 0 && c.Gap > 0:
 		return errors.New("--gap needs times, and the log has none; name their column with --time")
 	}
 	return nil
-}
-
-// kinds gives the drafts that have rows their last names, and numbers those.
-func (c *collector) kinds(rows []int) (kinds []Kind, kindOf []int32) {
-	var pages []*page
-	for i, d := range c.drafts {
-		if d.masked {
-			c.summary.Masked += rows[i]
-		} else if d.page != nil && rows[i] > 0 {
-			d.page.requests, pages = rows[i], append(pages, d.page)
-		}
-	}
-	if len(pages) > 0 {
-		c.summary.Paths = c.site.fold(pages)
-	}
-	final := func(d draft) Kind {
-		if d.page != nil {
-			return d.page.kind
-		}
-		return Kind{Name: d.name}
-	}
-	for i, d := range c.drafts {
-		if rows[i] > 0 {
-			kinds = append(kinds, final(d))
-		}
-	}
-	byName := func(a, b Kind) int { return strings.Compare(a.Name, b.Name) }
-	slices.SortStableFunc(kinds, byName)
-	kinds = slices.CompactFunc(kinds, func(a, b Kind) bool { return a.Name == b.Name })
-	for _, d := range c.drafts {
-		i, _ := slices.BinarySearchFunc(kinds, final(d), byName)
-		kindOf = append(kindOf, int32(i))
-	}
-	return kinds, kindOf
-}
-
-// alike returns the names that may be one event, typed in two ways. Only their users can say.
-func alike(kinds []Kind) (pairs [][2]string) {
-	first := map[string]string{}
-	for _, kind := range kinds {
-		key := strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(strings.TrimRight(kind.Name, ".")))), " ")
-		if other, seen := first[key]; seen {
-			pairs = append(pairs, [2]string{other, kind.Name})
-		} else {
-			first[key] = kind.Name
-		}
-	}
-	return pairs
 }

@@ -21,7 +21,7 @@ func (c *collector) readJSON(text io.Reader, head []byte, each items) error {
 		return err
 	}
 	c.file.Format, f.learning, f.index = JSON, false, map[string]int{}
-	found.describe(&c.file)
+	c.take(found)
 	for _, i := range found.all() {
 		if i >= 0 {
 			f.index[f.names[i]] = i

@@ -15,34 +15,56 @@ type request struct {
 
 func isMethod(word string) bool {
 	switch word {
-	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS":
+	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE",
+		"PROPFIND", "PROPPATCH", "MKCOL", "COPY", "MOVE", "LOCK", "UNLOCK", "REPORT", "SEARCH", "PURGE":
 		return true
 	}
 	return false
 }
 
-// parseRequest reads /path, a whole URL, or either in a request line.
+// parseRequest reads /path, a URL, or either in a request line.
 func parseRequest(method, text string) (request, bool) {
-	if first, rest, ok := strings.Cut(text, " "); ok && isMethod(first) {
-		method, text = first, rest
-		text, _, _ = strings.Cut(text, " HTTP/")
-	} else if method = strings.ToUpper(method); !isMethod(method) {
+	if first, rest, ok := strings.Cut(text, " "); ok && isMethod(strings.ToUpper(first)) {
+		method = first
+		text, _, _ = strings.Cut(rest, " HTTP/")
+	}
+	if method = strings.ToUpper(method); !isMethod(method) {
 		method = ""
 	}
-	for _, mark := range [...]string{"?", "#", ";"} {
-		text, _, _ = strings.Cut(text, mark)
+	for i := range len(text) {
+		if c := text[i]; c == '?' || c == '#' || c == ';' {
+			text = text[:i]
+			break
+		}
 	}
-	if scheme, rest, ok := strings.Cut(text, "://"); ok && (scheme == "http" || scheme == "https") {
-		_, rest, _ = strings.Cut(rest, "/")
-		text = "/" + rest
+	if !strings.HasPrefix(text, "/") {
+		text = pathOfURL(text)
 	}
-	return request{method, text}, strings.HasPrefix(text, "/")
+	return request{method, text}, text != "" && !strings.HasPrefix(text, "/ ") // As in "Search / browse".
+}
+
+// pathOfURL returns "" for what is no URL. Analytics leave out the scheme, so
+// only its look tells a host from the likes of shop.Cart/Add.
+func pathOfURL(text string) string {
+	host, rest, hasPath := strings.Cut(text, "/")
+	if host = strings.ToLower(host); host == "http:" || host == "https:" {
+		_, rest, _ = strings.Cut(strings.TrimPrefix(rest, "/"), "/")
+		return "/" + rest
+	}
+	host, _, _ = strings.Cut(host, ":")
+	if hasPath && !strings.Contains(host, " ") && (strings.HasPrefix(host, "www.") || slices.Contains([]string{".com", ".org", ".net"}, path.Ext(host))) {
+		return "/" + rest
+	}
+	return ""
 }
 
 func (r request) appendSegments(dst []string) []string {
-	for segment := range strings.SplitSeq(r.path, "/") {
-		if segment != "" {
-			dst = append(dst, segment)
+	for from, i := 0, 0; i <= len(r.path); i++ { // Paths are too short for package strings to pay.
+		if i == len(r.path) || r.path[i] == '/' {
+			if i > from {
+				dst = append(dst, r.path[from:i])
+			}
+			from = i + 1
 		}
 	}
 	return dst
@@ -84,7 +106,7 @@ const (
 
 // shapeOf tells a word from the kinds of id.
 func shapeOf(segment string) shape {
-	var digits, hex, upper, dashes, run, longestRun int
+	var digits, hex, upper, dashes, signs, run, longestRun int
 	for i := range len(segment) {
 		c := segment[i]
 		if run++; !isDigit(c) {
@@ -98,6 +120,8 @@ func shapeOf(segment string) shape {
 			dashes++
 		case c|0x20-'a' < 6:
 			hex++
+		case !isLetter(c):
+			signs++
 		}
 		if c-'A' < 26 {
 			upper++
@@ -113,9 +137,9 @@ func shapeOf(segment string) shape {
 		return date
 	case digits+hex == n && (n >= 7 && digits > 0 || n >= 16):
 		return hexadecimal
-	case strings.Contains(segment[1:], "@") || strings.Contains(segment[1:], "%40"):
+	case signs > 0 && (strings.Contains(segment[1:], "@") || strings.Contains(segment[1:], "%40")):
 		return email
-	case longestRun >= 5, digits >= 3 && 2*digits >= n, n >= 16 && digits > 0 && upper > 2, n > 80, hasOddSign(segment):
+	case longestRun >= 5, digits >= 3 && 2*digits >= n, n >= 16 && digits > 0 && upper > 2, n > 80, signs > 0 && hasOddSign(segment):
 		return token
 	}
 	return word

@@ -90,7 +90,7 @@ func fits(pattern, segment string) bool {
 
 // visit counts a request. It folds ids at once, so that memory does not grow
 // with them. Aliases is what the one who asked is known by.
-func (s *site) visit(r request, visitor uint64, aliases ...string) (p *page, fresh bool) {
+func (s *site) visit(r request, visitor string, aliases ...string) (p *page, fresh bool) {
 	const deepest = 32
 	segments, personal := r.appendSegments(make([]string, 0, 16)), false
 	if len(segments) > deepest {
@@ -99,11 +99,13 @@ func (s *site) visit(r request, visitor uint64, aliases ...string) (p *page, fre
 	seen := make([]shape, 0, 16)
 	s.key = append(s.key[:0], r.method...)
 	for i, segment := range segments {
-		form := shapeOf(segment)
-		if ending := path.Ext(segment); isFormat(ending) && ending != segment && shapeOf(strings.TrimSuffix(segment, ending)) != word {
-			form, segments[i] = shapeOf(strings.TrimSuffix(segment, ending)), anyID+ending
-		} else if form != word {
-			segments[i] = anyID
+		ending := path.Ext(segment)
+		if !isFormat(ending) || ending == segment || shapeOf(strings.TrimSuffix(segment, ending)) == word {
+			ending = ""
+		}
+		form := shapeOf(strings.TrimSuffix(segment, ending))
+		if form != word {
+			segments[i] = anyID + ending
 		} else if slices.Contains(aliases, segment) {
 			segments[i], personal = anyName, true
 		}
@@ -122,8 +124,9 @@ func (s *site) visit(r request, visitor uint64, aliases ...string) (p *page, fre
 	if p.slashes--; strings.HasSuffix(r.path, "/") {
 		p.slashes += 2
 	}
-	p.visitors = including(p.visitors, visitor, cmp.Or(s.minVisitors, mostMinVisitors))
-	s.visitors = including(s.visitors, visitor, mostMinVisitors*visitorsForEach)
+	if forPage, forSite := cmp.Or(s.minVisitors, mostMinVisitors), mostMinVisitors*visitorsForEach; len(p.visitors) < forPage || len(s.visitors) < forSite {
+		p.visitors, s.visitors = including(p.visitors, hash(visitor), forPage), including(s.visitors, hash(visitor), forSite)
+	}
 	return p, fresh
 }
 

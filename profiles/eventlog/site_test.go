@@ -117,7 +117,7 @@ func FuzzEveryFoldedPartOfARequestHasAValue(f *testing.F) {
 			parseAccess(line, &e)
 			if r, ok := parseRequest("", e.event); ok {
 				s.match(r)
-				p, fresh := s.visit(r, hash(e.address), e.user)
+				p, fresh := s.visit(r, e.address, e.user)
 				if p.requests++; fresh {
 					pages = append(pages, p)
 				}

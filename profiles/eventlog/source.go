@@ -50,7 +50,7 @@ func (c *collector) readText(raw io.Reader) error {
 	if err != nil {
 		return err
 	}
-	text := bufio.NewReaderSize(decoded, headBytes)
+	text := bufio.NewReaderSize(textin.LineFeeds(decoded), headBytes)
 	head, err := text.Peek(headBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -61,8 +61,6 @@ func (c *collector) readText(raw io.Reader) error {
 		return nil
 	case head[0] == '<':
 		return c.readXES(text)
-	case bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0:
-		return errors.New("the lines end in a bare carriage return; save the file with LF or CRLF line ends")
 	case head[0] == '[' && bytes.HasPrefix(bytes.TrimSpace(head[1:]), []byte("{")):
 		return c.readJSON(text, head, arrayItems)
 	case opensWith(head, func(line string) bool { return parseAccess(line, &entry{}) }):

@@ -15,6 +15,7 @@ const firstYear, lastYear = 1678, 2261
 type calendarDate struct {
 	year, month, day int
 	swappable        bool // the month and the day could be the other way round
+	shortYear        bool
 }
 
 func (s *calendarDate) midnight() (int64, bool) {
@@ -116,7 +117,7 @@ func (s *scanner) date() (st calendarDate, ok bool) {
 	if named == 1 {
 		n[0], n[1] = n[1], n[0]
 	}
-	return calendarDate{year: n[2], month: n[0], day: n[1], swappable: named < 0}, n[2] >= 100
+	return calendarDate{year: n[2], month: n[0], day: n[1], swappable: named < 0, shortYear: width[2] == 2}, n[2] >= 100
 }
 
 // compactDate reads the rest of 20240102, which a time can follow at once. The

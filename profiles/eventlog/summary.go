@@ -17,11 +17,17 @@ type Summary struct {
 	Ties int `json:"ties"`
 	// Backwards says that the log seems to be newest first, and was not said to be.
 	Backwards bool `json:"backwards,omitzero"`
-	// Masked counts the events from whose names an address or a long id was taken.
-	Masked int `json:"masked,omitzero"`
-	// Alike is the events whose names differ only in letter case, width, spaces or a full stop.
-	Alike [][2]string `json:"alike,omitempty"`
-	Paths *Folding    `json:"paths,omitempty"`
+	// Masked counts the events from whose names an address, a query, a long id or their user's name was taken.
+	Masked    int        `json:"masked,omitzero"`
+	Respelled []Spelling `json:"respelled,omitempty"`
+	Paths     *Folding   `json:"paths,omitempty"`
+}
+
+// Spelling is a name that was taken for another, from which it differs only in letter case, width, spaces or a full stop.
+type Spelling struct {
+	Written string `json:"written"`
+	TakenAs string `json:"taken_as"`
+	Events  int    `json:"events"`
 }
 
 // Layout is a file's format, and the columns that were taken from it.

@@ -22,7 +22,9 @@ func (c *collector) readTable(format Format, open func(textin.FindHeader) (*text
 		}
 		return -1
 	})
-	if errors.Is(err, textin.ErrNoHeader) && len(widest) > 1 {
+	if errors.Is(err, textin.ErrNoHeader) && len(widest) > 1 && slices.ContainsFunc(widest, isData) {
+		err = errors.New("no row at the top names a column for the event and one for the case or the time; add a header, such as case,event,time")
+	} else if errors.Is(err, textin.ErrNoHeader) && len(widest) > 1 {
 		_, err = c.findColumns(widest)
 	} else if errors.Is(err, textin.ErrNoHeader) {
 		err = errors.New("this is not a log that can be read: a table with a header, JSON lines, XES, or an access log in common or combined format")
@@ -34,7 +36,7 @@ func (c *collector) readTable(format Format, open func(textin.FindHeader) (*text
 		return err
 	}
 	c.file.Format = format
-	found.describe(&c.file)
+	c.take(found)
 	var e entry
 	for row, err := range table.Pick(found.all()...) {
 		if err != nil {
@@ -53,6 +55,12 @@ func (c *collector) readTable(format Format, open func(textin.FindHeader) (*text
 		}
 	}
 	return nil
+}
+
+// isData reports whether a cell is no column's name. Its row may then be somebody's, and is not to be shown.
+func isData(cell string) bool {
+	_, _, isTime := new(clock).read(sighting{text: cell})
+	return isTime || masked(cell) != cell
 }
 
 func filled(cells []string) (n int) {

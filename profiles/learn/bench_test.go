@@ -21,6 +21,7 @@ func BenchmarkModel(b *testing.B) {
 		{"narrow", "case,activity,time\n", "case-%d,activity %d,%s\n"},
 		{"quoted", "case,activity,time\n", `"case-%d","activity %d","%s"` + "\n"},
 		{"wide", "case,activity,time" + strings.Repeat(",a,b,c", 10) + ",lifecycle\n", "case-%d,activity %d,%s" + strings.Repeat(",true,,1234.5", 10) + ",complete\n"},
+		{"paths", "case,url,time\n", "case-%d,/shop/section%d/items/%[1]d?ref=mail,%[3]s\n"},
 		{"json", "", `{"session":{"id":"case-%d"},"event":"activity %d","time":"%s","level":"info"}` + "\n"},
 	} {
 		b.Run(format.name, func(b *testing.B) {
