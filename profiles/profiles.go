@@ -3,6 +3,7 @@
 package profiles
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -59,15 +60,16 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// one resolves a choice that is no mix. Compile reports an unknown name.
+// one resolves a choice that is no mix.
 func (c chooser) one(choice string) (string, error) {
 	path, name := choice, ""
-	if slices.Contains(c.model.ProfileNames(), choice) {
+	if own := c.model.ProfileNames(); choice == "" || slices.Contains(own, choice) {
 		return choice, nil
 	} else if parts := regexp.MustCompile(`(?i)^(.+\.(?:ya?ml|json))(?::(.*))?$`).FindStringSubmatch(choice); parts != nil {
 		path, name = parts[1], parts[2]
-	} else if !isFile(choice) {
-		return choice, nil
+	} else if !isFile(choice) { // The name can come from a suite, which does not say where its profile was.
+		return "", usage.Errorf(c.model.Pos, "there is no profile %q%s", choice, suggest.Hint(choice, slices.Values(own),
+			fmt.Sprintf("there are: %s; if it is in a file of its own, name that with --profile", strings.Join(own, ", "))))
 	}
 	f, err := c.read(filepath.Clean(path))
 	switch {
@@ -92,16 +94,11 @@ func (c chooser) read(path string) (*file, error) {
 	} else if !isFile(path) {
 		return nil, fmt.Errorf("--profile %s: there is no such file", path)
 	}
-	in, err := os.Open(path)
+	text, err := textin.ReadFile(path, "")
 	if err != nil {
 		return nil, err
 	}
-	defer in.Close()
-	text, err := textin.Decode(in, "")
-	if err != nil {
-		return nil, err
-	}
-	all, err := yamlfile.ReadProfiles(text, path)
+	all, err := yamlfile.ReadProfiles(bytes.NewReader(text), path)
 	if err != nil {
 		return nil, err
 	}

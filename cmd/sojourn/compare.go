@@ -8,12 +8,15 @@ import (
 	"github.com/sojourn/sojourn/export/text"
 	"github.com/sojourn/sojourn/profiles/compare"
 	"github.com/sojourn/sojourn/usage"
+	"github.com/sojourn/sojourn/usage/markov"
+	"github.com/sojourn/sojourn/walk"
 )
 
 type compareFlags struct {
 	model    modelFlags
 	result   resultFlags
 	profiles []string
+	seed     uint64
 }
 
 func compareCommand() *cobra.Command {
@@ -37,6 +40,7 @@ if inconclusive cases could hide that, else 0.`,
 	f.model.add(&shared)
 	cmd.Flags().StringArrayVar(&f.profiles, "profile", nil, "a `PROFILE` for each side in turn; just one is compared with the weights on the arcs")
 	cmd.Flags().AddFlagSet(shared.Flags())
+	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "the seed `N`, for a model that has to be simulated (default: drawn and printed)")
 	f.result.add(cmd)
 	alsoCompareRuns(cmd, &f.result)
 	return cmd
@@ -72,9 +76,18 @@ func (f *compareFlags) models(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	c, err := compare.Chains(cmd.Context(), chains[0], chains[1])
+	drawn := !cmd.Flags().Changed("seed")
+	if drawn {
+		f.seed = walk.NewSeed()
+	}
+	c, err := compare.Chains(cmd.Context(), chains[0], chains[1], func(chain *usage.Chain) markov.Sampler {
+		return walk.New(chain, walk.Options{Seed: f.seed})
+	})
 	if err != nil {
 		return err
+	}
+	if drawn && c.A.Simulated+c.B.Simulated > 0 {
+		notes(cmd).Line("seed %d", f.seed)
 	}
 	c.A.Model, c.B.Model = paths[0], paths[1] // Two versions of a model have one name.
 	return f.result.show(cmd, c, func(p *text.Printer) { p.Comparison(c) })

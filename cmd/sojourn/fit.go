@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -92,16 +91,7 @@ func (f *fitFlags) constraints() ([]fit.Constraint, error) {
 	if err != nil || f.file == "" {
 		return given, err
 	}
-	file, err := os.Open(f.file)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	decoded, err := textin.Decode(file, f.model.options.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	lines, err := textin.ReadDocument(decoded)
+	lines, err := textin.ReadFile(f.file, f.model.options.Encoding)
 	if err != nil {
 		return nil, err
 	}

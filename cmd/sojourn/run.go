@@ -92,6 +92,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	progress.clear()
 	printRemarks(cmd, f.suite)
 	f.stored.printRemarks(cmd)
+	f.system.printRemarks(cmd)
 	if err := errors.Join(err, record.Close()); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 type systemFlags struct {
 	url, rest string
 	headers   []string
+	service   *rest.Service // once connected
 }
 
 func (f *systemFlags) add(cmd *cobra.Command, config *executor.Config) {
@@ -60,11 +61,17 @@ func (f *systemFlags) connect(cmd *cobra.Command, command []string, c *executor.
 			return err
 		}
 		notes(cmd).Problems(service.Notes)
-		c.Launch, c.Model = service.Launch, service.ForRecord(c.Model)
+		f.service, c.Launch, c.Model = service, service.Launch, service.ForRecord(c.Model)
 	case f.url != "":
 		c.Launch, err = adapter.HTTP(f.url)
 	default:
 		c.Launch, err = adapter.Process(command)
 	}
 	return err
+}
+
+func (f *systemFlags) printRemarks(cmd *cobra.Command) {
+	if f.service != nil {
+		printNotes(cmd, f.service.Remarks())
+	}
 }

@@ -37,6 +37,8 @@ type Service struct {
 	outline  *usage.Outline
 	routes   map[string]*route // by stimulus
 	answered atomic.Bool       // some request has had a reply
+	// How many steps had a reply, and how many of those a 4xx that their arc does not read.
+	replies, refusals atomic.Int64
 }
 
 // New returns the service at an address, to which each stimulus's path is added.
@@ -120,11 +122,25 @@ func (u *user) Step(ctx context.Context, step executor.Step) (any, error) {
 		return nil, executor.Inconclusive(fmt.Errorf("the reply's body is past the limit of %d MiB", MaxBody>>20))
 	}
 	out := outOf(response, u.body.Bytes())
-	if status := response.StatusCode; status >= 500 && (step.Arc == usage.None || !u.outline.Examines(step.Arc, "status")) {
+	u.replies.Add(1)
+	switch status := response.StatusCode; {
+	case status < 400 || step.Arc != usage.None && u.outline.Examines(step.Arc, "status"):
+	case status < 500:
+		u.refusals.Add(1)
+	default:
 		return out, &executor.Error{Message: strings.TrimSpace(fmt.Sprintf("the service answered %d %s", status, http.StatusText(status))),
 			Hint: "If that is allowed here, let the arc's own expect, or a branch's if, read out.status."}
 	}
 	return out, nil
+}
+
+// Remarks says what the verdicts so far may hide: a service that answers 404 to everything fails no case.
+func (s *Service) Remarks() []string {
+	if s.refusals.Load() == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%d of %d replies had a 4xx status, such as 404, which fails a case only if the model says so, as in expect: out.status < 400.",
+		s.refusals.Load(), s.replies.Load())}
 }
 
 // RoundTrip sees every request and reply, those of redirects too.

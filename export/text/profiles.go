@@ -45,40 +45,55 @@ func (p *Printer) Fitted(r *fit.Result) {
 func (p *Printer) Comparison(c *compare.Comparison) {
 	sides := []compare.Side{c.A, c.B}
 	for i, side := range sides {
-		p.Heading("%c: %s, profile %s: mean length %s", 'A'+i, side.Model, side.Profile, exact(side.Length))
+		p.Heading("%c: %s, profile %s: mean length %s", 'A'+i, side.Model, side.Profile, Figure(markov.Number{Value: side.Length, Error: side.LengthError}))
+		if side.Caveat != "" {
+			p.styled(yellow, "   estimated from %s: %s", Counted(side.Simulated, "case"), side.Caveat)
+		}
 	}
 	const noise = 1e-12
+	// both is nil for figures that are within their errors of each other.
+	both := func(values, errors [2]float64) []string {
+		if math.Abs(values[1]-values[0]) <= 1e-7*values[0]+errors[0]+errors[1] {
+			return nil
+		}
+		return []string{Figure(markov.Number{Value: values[0], Error: errors[0]}), Figure(markov.Number{Value: values[1], Error: errors[1]})}
+	}
 	var rows [][]string
 	list := func(heads []string, all []compare.Difference, most int, cells func(compare.Difference) []string) {
-		for i, d := range all[:min(len(all), most)] {
-			shown := cells(d)
-			if shown == nil {
-				break
-			} else if i == 0 {
-				rows = append(rows, nil, heads)
+		listed := 0
+		for i := 0; i < len(all) && listed < most; i++ {
+			if shown := cells(all[i]); shown != nil {
+				if listed++; listed == 1 {
+					rows = append(rows, nil, heads)
+				}
+				rows = append(rows, append([]string{Clip(all[i].Name, 50)}, shown...))
 			}
-			rows = append(rows, append([]string{Clip(d.Name, 50)}, shown...))
 		}
 	}
 	visits := func(d compare.Difference) []string {
-		if math.Abs(d.Change()) <= 1e-7*d.Visits[0] {
-			return nil
+		if shown := both(d.Visits, d.Error); shown != nil {
+			return append(shown, fmt.Sprintf("%+.4g", d.Change()))
 		}
-		return []string{exact(d.Visits[0]), exact(d.Visits[1]), fmt.Sprintf("%+.4g", d.Change())}
+		return nil
 	}
 	list([]string{"stimulus", "visits A", "visits B", "change"}, c.Stimuli, 6, visits)
 	list([]string{"state", "visits A", "visits B", "change"}, c.States, 4, visits)
 	list([]string{"choice", "share A", "share B", "of divergence"}, c.Arcs, 6, func(d compare.Difference) []string {
-		if d.Divergence <= noise {
-			return nil
+		if shown := both(d.Share, d.ShareError); shown != nil && d.Divergence > noise {
+			return append(shown, fmt.Sprintf("%.0f%%", 100*d.Divergence/c.ChoiceDivergence))
 		}
-		return []string{exact(d.Share[0]), exact(d.Share[1]), fmt.Sprintf("%.0f%%", 100*d.Divergence/c.ChoiceDivergence)}
+		return nil
 	})
 	if p.Table(rows); len(rows) == 0 {
-		p.Line("What both have is visited equally often.")
+		p.Line("What both have is visited equally often, as far as these figures show.")
 	}
 	p.Line("")
-	bits := func(x float64) string { return exact(math.Round(x/noise) * noise) }
+	bits := func(x float64) string {
+		if c.A.Caveat != "" || c.B.Caveat != "" {
+			return fmt.Sprintf("~%.3f", x)
+		}
+		return exact(math.Round(x/noise) * noise)
+	}
 	p.Line("divergence  %s bits between the stimuli's shares (0 is the same, 1 is nothing in common)", bits(c.StimulusDivergence))
 	if len(c.Arcs) > 0 {
 		p.Line("            %s bits a case between the choices in the %s that both have", bits(c.ChoiceDivergence), Counted(len(c.States), "state"))

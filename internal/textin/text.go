@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -48,6 +49,24 @@ func (e explained) Read(p []byte) (int, error) {
 		err = errors.New("the file is not UTF-8; save it as UTF-8, or name its encoding, as in --encoding windows-1252")
 	}
 	return n, err
+}
+
+// ReadFile is [ReadDocument] of a file, after [Decode]. An error names the file.
+func ReadFile(path, encoding string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	decoded, err := Decode(file, encoding)
+	if err != nil {
+		return nil, err
+	}
+	text, err := ReadDocument(decoded)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
 }
 
 // ReadDocument reads all of r, up to MaxDocument.

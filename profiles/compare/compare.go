@@ -5,11 +5,11 @@ package compare
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/sojourn/sojourn/profiles"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/usage/markov"
 )
@@ -31,9 +31,13 @@ type Comparison struct {
 
 // Side is one of the two, with what only it has.
 type Side struct {
-	Model       string   `json:"model"`
-	Profile     string   `json:"profile"`
-	Length      float64  `json:"mean_length"`
+	Model   string  `json:"model"`
+	Profile string  `json:"profile"`
+	Length  float64 `json:"mean_length"`
+	// Caveat says why the side's figures are estimated, if they are, from so many Simulated cases.
+	Caveat      string   `json:"caveat,omitempty"`
+	Simulated   int      `json:"simulated,omitzero"`
+	LengthError float64  `json:"mean_length_error,omitzero"`
 	OnlyStimuli []string `json:"only_stimuli"`
 	OnlyStates  []string `json:"only_states"`
 	OnlyArcs    []string `json:"only_arcs"` // from states that both have
@@ -45,6 +49,9 @@ type Difference struct {
 	Visits [2]float64 `json:"visits"`
 	// Share is a stimulus's of all steps, a state's of all visits, and an arc's of those taken from its state.
 	Share [2]float64 `json:"share"`
+	// The errors of estimated visits, at 95%, and what they are as shares.
+	Error      [2]float64 `json:"visits_error,omitzero"`
+	ShareError [2]float64 `json:"share_error,omitzero"`
 	// Divergence is its part in that of the stimuli, or of the choices.
 	Divergence float64 `json:"divergence"`
 
@@ -54,28 +61,62 @@ type Difference struct {
 // Change is how many more visits a case makes on the second side.
 func (d Difference) Change() float64 { return d.Visits[1] - d.Visits[0] }
 
-// Chains compares two chains, exactly.
-func Chains(ctx context.Context, a, b *usage.Chain) (*Comparison, error) {
+// means is the mean visits of a chain's states and written arcs, and the mean uses of its stimuli.
+type means struct{ states, arcs, stimuli []markov.Number }
+
+// measure solves a chain if it can be unfolded, and otherwise simulates it.
+func (s *Side) measure(ctx context.Context, chain *usage.Chain, sampler markov.Sampler) (m means, err error) {
+	s.Model, s.Profile = chain.Name, chain.Profile
+	unfolded, err := sampler.Unfolded(ctx)
+	if _, unbounded := errors.AsType[*usage.Unbounded](err); unbounded {
+		a, err := markov.Analyze(ctx, chain, markov.Options{Sampler: sampler})
+		if err != nil {
+			return m, err
+		}
+		s.Length, s.LengthError, s.Caveat, s.Simulated = a.Length.Mean.Value, a.Length.Mean.Error, a.Caveat, a.Simulated
+		return means{listed(len(chain.States), a.States.Visits), listed(chain.Written, a.Arcs.Visits), listed(len(chain.Stimuli), a.Stimuli.Visits)}, nil
+	} else if err != nil {
+		return m, err
+	}
+	solved, err := markov.MeanVisits(ctx, unfolded)
+	if err != nil {
+		return m, err
+	}
+	exact := func(values []float64) []markov.Number {
+		return listed(len(values), func(i int) markov.Number { return markov.Number{Value: values[i]} })
+	}
+	s.Length, m = solved.Length, means{exact(solved.States), exact(solved.Arcs), make([]markov.Number, len(chain.Stimuli))}
+	for arc, visits := range solved.Arcs {
+		if a := &chain.Arcs[arc]; !a.Silent() {
+			m.stimuli[a.Stimulus].Value += visits
+		}
+	}
+	return m, nil
+}
+
+func listed(n int, at func(int) markov.Number) []markov.Number {
+	numbers := make([]markov.Number, n)
+	for i := range numbers {
+		numbers[i] = at(i)
+	}
+	return numbers
+}
+
+// Chains compares two chains: exactly, unless one cannot be unfolded, and its sampler's cases must do.
+func Chains(ctx context.Context, a, b *usage.Chain, samplerOf func(*usage.Chain) markov.Sampler) (_ *Comparison, err error) {
 	c := &Comparison{}
 	sides, outlines := [2]*Side{&c.A, &c.B}, [2]*usage.Outline{a.Outline, b.Outline}
 	var stimuli, states group
-	var means [2]*markov.Means
+	var means [2]means
 	for side, chain := range []*usage.Chain{a, b} {
-		unfolded, err := profiles.Unfold(ctx, chain)
-		if err == nil {
-			means[side], err = markov.MeanVisits(ctx, unfolded)
-		}
-		if err != nil {
+		if means[side], err = sides[side].measure(ctx, chain, samplerOf(chain)); err != nil {
 			return nil, err
 		}
-		*sides[side] = Side{Model: chain.Name, Profile: chain.Profile, Length: means[side].Length}
-		for state, visits := range means[side].States {
+		for state, visits := range means[side].states {
 			states.add(side, chain.States[state].Name, visits)
 		}
-		for arc, visits := range means[side].Arcs {
-			if do := chain.Do(int32(arc)); do != "" {
-				stimuli.add(side, do, visits)
-			}
+		for stimulus, visits := range means[side].stimuli {
+			stimuli.add(side, chain.Stimuli[stimulus], visits)
 		}
 	}
 	stimuli.share()
@@ -118,7 +159,7 @@ type group struct {
 	index map[string]int
 }
 
-func (g *group) add(side int, name string, visits float64) {
+func (g *group) add(side int, name string, visits markov.Number) {
 	if g.index == nil {
 		g.index = map[string]int{}
 	}
@@ -126,7 +167,8 @@ func (g *group) add(side int, name string, visits float64) {
 	if !known {
 		i, g.index[name], g.all = len(g.all), len(g.all), append(g.all, Difference{Name: name})
 	}
-	g.all[i].Visits[side] += visits
+	g.all[i].Visits[side] += visits.Value
+	g.all[i].Error[side] += visits.Error
 	g.all[i].has[side] = true
 }
 
@@ -137,6 +179,7 @@ func (g *group) share() (totals [2]float64) {
 		}
 		for i := range g.all {
 			g.all[i].Share[side] = g.all[i].Visits[side] / cmp.Or(totals[side], 1)
+			g.all[i].ShareError[side] = g.all[i].Error[side] / cmp.Or(totals[side], 1)
 		}
 	}
 	return totals
@@ -144,7 +187,7 @@ func (g *group) share() (totals [2]float64) {
 
 // arcsOf matches a state's arcs by label. Where each side has a label several
 // times, their targets tell them apart, and then their order.
-func arcsOf(outlines [2]*usage.Outline, means [2]*markov.Means, state [2]int32) (arcs group) {
+func arcsOf(outlines [2]*usage.Outline, means [2]means, state [2]int32) (arcs group) {
 	counts := [2]map[string]int{{}, {}}
 	var names [2][][3]string
 	for side, o := range outlines {
@@ -160,7 +203,7 @@ func arcsOf(outlines [2]*usage.Outline, means [2]*markov.Means, state [2]int32) 
 		first, _ := o.ArcsFrom(state[side])
 		for i, longer := range names[side] {
 			enough := slices.IndexFunc(longer[:], func(name string) bool { return min(counts[0][name], counts[1][name]) <= 1 })
-			arcs.add(side, longer[enough], means[side].Arcs[int(first)+i])
+			arcs.add(side, longer[enough], means[side].arcs[int(first)+i])
 		}
 	}
 	return arcs

@@ -14,13 +14,17 @@ import (
 	"github.com/sojourn/sojourn/profiles/compare"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/usage/format/yamlfile"
+	"github.com/sojourn/sojourn/usage/markov"
+	"github.com/sojourn/sojourn/walk"
 )
+
+func sampler(chain *usage.Chain) markov.Sampler { return walk.New(chain, walk.Options{Seed: 1}) }
 
 func compared(t *testing.T, a, b string) *compare.Comparison {
 	chain := func(states string) *usage.Chain {
 		return testmodel.Chain(t, testmodel.YAML(t, "{start: S, end: E, states: {"+states+"}}"))
 	}
-	c, err := compare.Chains(t.Context(), chain(a), chain(b))
+	c, err := compare.Chains(t.Context(), chain(a), chain(b), sampler)
 	require.NoError(t, err)
 	return c
 }
@@ -55,12 +59,28 @@ func TestArcsOfOneLabelAreKeptApartOnlyIfBothSidesHaveSeveral(t *testing.T) {
 	assert.Zero(t, c.ChoiceDivergence)
 }
 
+// With n unbounded, a case adds until it pays: once, and then 1/(1 − ½) steps more.
+func TestWhatCannotBeUnfoldedIsEstimatedWithItsError(t *testing.T) {
+	endless := testmodel.Chain(t, testmodel.YAML(t, `{start: S, end: E, vars: {n: 0}, states: {S: {arcs: [
+		{do: add, to: S, set: {n: n + 1}}, {do: pay, to: E, when: n > 0}]}}}`))
+	plain := testmodel.Chain(t, testmodel.YAML(t, `{start: S, end: E, states: {S: {arcs: [{do: add, to: S}, {do: pay, to: E}]}}}`))
+	c, err := compare.Chains(t.Context(), endless, plain, sampler)
+	require.NoError(t, err)
+	assert.Contains(t, c.A.Caveat, `"n"`)
+	assert.Empty(t, c.B.Caveat)
+	assert.InDelta(t, 3, c.A.Length, c.A.LengthError)
+	add := c.Stimuli[0]
+	assert.InDelta(t, -1, add.Change(), add.Error[0])
+	assert.InDelta(t, 0.01, add.Error[0], 0.005) // 1.96 √(2/100,000)
+	assert.Zero(t, add.Error[1])
+}
+
 func ExampleChains() {
 	m, _ := yamlfile.Read(strings.NewReader(`{start: S, end: E, states: {S: {arcs: [{do: add, to: S}, {do: pay, to: E}]}},
 		profiles: {keen: {S: {add: 4, pay: 1}}}}`), "cart.yaml")
 	a, _ := usage.Compile(m, usage.Options{})
 	b, _ := usage.Compile(m, usage.Options{Profile: "keen"})
-	c, _ := compare.Chains(context.Background(), a, b)
+	c, _ := compare.Chains(context.Background(), a, b, sampler)
 	fmt.Printf("%s: %+.1f visits a case\n", c.Stimuli[0].Name, c.Stimuli[0].Change())
 	// Output: add: +3.0 visits a case
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sojourn/sojourn/profiles"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/usage/markov"
 )
@@ -27,7 +26,7 @@ const (
 
 // Result is a profile that meets its constraints.
 type Result struct {
-	// Profile names states as the outline does; see [profiles.Add].
+	// Profile names states as the outline does, which is how profiles.Add takes them.
 	Profile     []usage.StateWeights `json:"profile"`
 	Constraints []Reached            `json:"constraints"`
 	// Before and After are set by [Rarest].
@@ -96,7 +95,7 @@ func Rarest(ctx context.Context, m *usage.Model, profile string, constraints []C
 			"generate --strategy cover takes every arc at any size", s.Nodes(), len(s.To))
 	}
 	options := markov.Options{Confidence: confidence}
-	if chain, err = profiles.Unfold(ctx, chain); err != nil {
+	if chain, err = unfold(ctx, chain); err != nil {
 		return nil, err
 	}
 	before, err := markov.Analyze(ctx, chain, options)
@@ -190,9 +189,9 @@ func (s *space) satisfy(ctx context.Context, constraints []Constraint) ([]row, o
 		problems.Errorf(r.Pos, "%q is in conflict", r.Text)
 	}
 	if len(rows) == 1 {
-		problems[0].Message = fmt.Sprintf("no weights were found that meet %q, even by itself; loosen it, or change the model", rows[0].Text)
+		problems[0].Message = fmt.Sprintf("no profile was found that meets %q, even by itself; loosen it, or change the model", rows[0].Text)
 	} else {
-		problems.Errorf(s.model.Pos, "these %d constraints conflict: no weights were found that meet them together; loosen or remove one", len(rows))
+		problems.Errorf(s.model.Pos, "no profile was found that meets these %d constraints together; loosen or remove one", len(rows))
 	}
 	if ctx.Err() != nil {
 		return nil, o, ctx.Err()

@@ -188,7 +188,7 @@ func TestFiguresOfARealProfileNeverConflict(t *testing.T) {
 	s, _, err := prepare(ctx, m, "")
 	require.NoError(t, err)
 	forms := []string{"mean length %g", "%g of cases reach pay", "visits of R = %g", "%g of cases reach wrong", "A: #4 = %g", "visits of add = %g"}
-	for seed := range uint64(15) {
+	for _, seed := range []uint64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 161, 335} { // For the last two, the entropy leads every start astray.
 		random, x := rand.New(rand.NewPCG(seed, 1)), s.start(0)
 		for w := range x {
 			x[w] = 2 * random.NormFloat64()

@@ -80,9 +80,17 @@ type search struct {
 }
 
 // maximise is one try at the greatest entropy. Later tries press harder from the
-// first, or the entropy would draw them all to the same place.
+// first, or the entropy would draw them all to the same place. The last leave it
+// out until the rows hold.
 func (s *space) maximise(ctx context.Context, rows []row, try int) outcome {
-	return search{negentropy, 1, 30, 200, 10 * math.Pow(100, float64(min(try, 2)))}.run(ctx, s, rows, s.start(try))
+	x := s.start(try)
+	if try >= starts {
+		o := near(s.at(ctx, x).shares).run(ctx, s, rows, x)
+		if x = o.x; !o.met() {
+			return o
+		}
+	}
+	return search{negentropy, 1, 30, 200, 10 * math.Pow(100, float64(min(try, starts)))}.run(ctx, s, rows, x)
 }
 
 // near searches for the least change to a profile, by cross-entropy.
@@ -197,9 +205,9 @@ func (s *space) small(rows []row) bool { return len(s.To)*max(wholeCases(rows), 
 
 // meet looks for weights that meet the rows. If it finds none, it returns some of the rows that conflict.
 func (s *space) meet(ctx context.Context, rows []row) (o outcome, conflict []row) {
-	tries := starts
+	tries := starts + 1
 	if s.small(rows) {
-		tries *= 3
+		tries = 5 * starts
 	}
 	for try := range tries {
 		if o = s.maximise(ctx, rows, try); o.met() {

@@ -3,6 +3,7 @@ package fit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -86,7 +87,16 @@ func (s *space) compile(ctx context.Context, states []usage.StateWeights) (*usag
 	if err != nil {
 		return nil, err
 	}
-	return profiles.Unfold(ctx, chain)
+	return unfold(ctx, chain)
+}
+
+// unfold makes a variable with no bound a problem to mend, as a search cannot fall back on simulation.
+func unfold(ctx context.Context, chain *usage.Chain) (*usage.Chain, error) {
+	unfolded, err := chain.Unfold(ctx)
+	if unbounded, ok := errors.AsType[*usage.Unbounded](err); ok {
+		return nil, usage.Errorf(unbounded.Pos, "%s, and a fit needs exact figures; cap it with a when", unbounded.Reason)
+	}
+	return unfolded, err
 }
 
 // point is one profile, with what has been solved for it.
