@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -115,7 +116,7 @@ func (f *learnFlags) check(cmd *cobra.Command, paths []string) error {
 func (f *learnFlags) read(cmd *cobra.Command, paths []string) (*eventlog.Log, error) {
 	var sources []eventlog.Source
 	for i, path := range paths {
-		if slices.Contains(paths[:i], path) {
+		if slices.ContainsFunc(paths[:i], func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }) {
 			return nil, fmt.Errorf("%s is named twice, which would double its events; name it once", path)
 		}
 		if sources = append(sources, eventlog.File(path)); path == "-" {

@@ -25,6 +25,7 @@ type entry struct {
 // owner is a case, or a visitor whose events are split into cases.
 type owner struct {
 	hash             uint64
+	latest           int64 // the time in its latest row
 	visitor, crawler bool
 }
 
@@ -48,8 +49,6 @@ type collector struct {
 
 	owners     []owner
 	ownerIndex *names.Index
-	lastOwner  string
-	last       record
 	drafts     []draft
 	kindIndex  map[string]uint32
 	site       site
@@ -57,7 +56,7 @@ type collector struct {
 	unusedDate string          // a column of dates beside that of the times
 
 	kept, timed, assets, crawlers, stages int
-	forwards, backwards                   int
+	forwards, backwards                   int // the steps in time between one owner's rows
 }
 
 func newCollector(ctx context.Context, options Options) *collector {
@@ -96,7 +95,7 @@ func (c *collector) add(e *entry) error {
 	switch {
 	case e.event == "":
 		return c.skip(NoEvent, e.line, "")
-	case isNull(e.owner) && (c.file.Case != "" || c.file.Visitor != ""):
+	case e.owner == "" && (c.file.Case != "" || c.file.Visitor != ""):
 		return c.skip(NoCase, e.line, "")
 	case c.file.Time == "":
 	case e.time == "":
@@ -114,15 +113,15 @@ func (c *collector) add(e *entry) error {
 		return &textin.LineError{Line: e.line, Message: "a spreadsheet has rounded the case's id, as in 1.23457E+15, which makes several cases one; " +
 			"export the log again with that column as text"}
 	}
-	e.owner = withoutDecimals(e.owner)
-	r.owner = c.ownerOf(e)
-	if r.time > c.last.time {
+	r.owner = c.ownerOf(e.owner, r.time)
+	who := &c.owners[r.owner]
+	if r.time > who.latest {
 		c.forwards++
-	} else if r.time < c.last.time {
+	} else if r.time < who.latest {
 		c.backwards++
 	}
-	c.last = r
-	if r.kind, ok = c.kindOf(e, &c.owners[r.owner]); !ok {
+	who.latest = r.time
+	if r.kind, ok = c.kindOf(e, who); !ok {
 		return c.count()
 	} else if len(c.drafts)-len(c.site.pages) > MaxKinds+len(c.Known) {
 		return fmt.Errorf("%s has more than the limit of %d different events; name a column that says what was done, with --event", c.file.Event, MaxKinds)
@@ -154,48 +153,12 @@ func phaseOf(stage string) (p phase, isEvent bool) {
 	return whole, true
 }
 
-// isNull reports whether a cell is one of the ways in which exports say that there is no value. NA can be an id.
-func isNull(cell string) bool {
-	switch cell {
-	case "", "-", `\N`, "NULL", "null", "(null)", "None", "NaN", "nan", "N/A", "n/a", "#N/A", "undefined", "(not set)":
-		return true
-	}
-	return false
-}
-
-// isRounded reports whether an id is a long number of which only the first digits are left.
-func isRounded(id string) bool {
-	mark := len(id) - len("E+15")
-	if mark < 1 || id[mark+1] != '+' || id[mark]|0x20 != 'e' {
-		return false
-	}
-	mantissa, exponent := scanner{id[:mark]}, scanner{id[mark+2:]}
-	_, units := mantissa.number(1)
-	mantissa.fraction()
-	power, _ := exponent.number(2)
-	return units == 1 && mantissa.rest == "" && max(mark-2, 0) < power
-}
-
-// withoutDecimals returns 7 for the 7.0 that a spreadsheet or a data frame makes of an id.
-func withoutDecimals(id string) string {
-	if strings.HasSuffix(id, "0") {
-		s := scanner{id}
-		if _, width := s.number(18); width > 0 && s.skip(".,") && (s.rest == "0" || s.rest == "00") {
-			return id[:width]
-		}
-	}
-	return id
-}
-
-func (c *collector) ownerOf(e *entry) uint32 {
-	if e.owner == c.lastOwner && len(c.owners) > 0 {
-		return c.last.owner
-	}
-	i, known := c.ownerIndex.Get(e.owner)
-	if c.lastOwner = e.owner; !known {
+func (c *collector) ownerOf(id string, time int64) uint32 {
+	i, known := c.ownerIndex.Get(id)
+	if !known {
 		i = int32(len(c.owners))
-		c.ownerIndex.Add(strings.Clone(e.owner), i)
-		c.owners = append(c.owners, owner{hash: hash(e.owner), visitor: c.file.Case == ""})
+		c.ownerIndex.Add(strings.Clone(id), i)
+		c.owners = append(c.owners, owner{hash: hash(id), latest: time, visitor: c.file.Case == ""})
 	}
 	return uint32(i)
 }

@@ -114,9 +114,7 @@ func (c *collector) take(found columns) {
 func (c *columns) fill(e *entry, row *textin.Row) {
 	e.line, e.owner, e.event, e.time, e.stage = row.Line, row.Cell(c.owner), row.Cell(c.event), row.Cell(c.time), row.Cell(c.stage)
 	e.method, e.address, e.agent, e.user = row.Cell(c.method), row.Cell(c.address), row.Cell(c.agent), row.Cell(c.user)
-	if e.user == "-" {
-		e.user = ""
-	}
+	e.owner, e.user = idIn(e.owner), idIn(e.user)
 	if c.owner < 0 && e.address != "" {
 		e.owner = e.address + " " + e.agent
 	}

@@ -135,6 +135,13 @@ func TestEventsAreOrderedByTimeThenPositionWhateverTheOrderOfRows(t *testing.T) 
 	}
 }
 
+func TestALogIsSeenToBeNewestFirstFromWithinItsCases(t *testing.T) {
+	_, summary := casesOf(t, Options{}, "case,event,time\n1,b,2\n1,a,1\n2,b,4\n2,a,3\n")
+	assert.True(t, summary.Backwards)
+	_, summary = casesOf(t, Options{}, "case,event,time\n1,a,9\n2,a,8\n3,a,7\n4,a,5\n4,b,6\n")
+	assert.False(t, summary.Backwards)
+}
+
 func TestACaseColumnIsSplitOnlyOnRequest(t *testing.T) {
 	const text = "case,event,time\n1,a,2024-01-01\n1,b,2024-01-02\n1,c,2024-03-01\n"
 	cases, _ := casesOf(t, Options{}, text)
@@ -221,6 +228,7 @@ func TestRefusalsNameTheCauseAndTheRemedy(t *testing.T) {
 		{Options{}, "case,event,date,time\n1,a,2024-01-01,090000\n", `there is also the column "date"`},
 		{Options{}, "case,event\n1.23457E+15,a\n", "a.log:2: a spreadsheet has rounded"},
 		{Options{}, "1,a,2024-01-01\n", "add a header"},
+		{Options{}, "Exported,2024-01-01\nwho,what\n1,a\n", `the columns are ["who" "what"]`},
 		{Options{}, "<html></html>", "not XES"},
 		{Options{}, xesLog[:400], "the XML is broken"},
 		{Options{}, "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x00\x01", "cut short"},

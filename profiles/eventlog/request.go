@@ -104,11 +104,11 @@ const (
 	shapes
 )
 
-// shapeOf tells a word from the kinds of id.
-func shapeOf(segment string) shape {
-	var digits, hex, upper, dashes, signs, run, longestRun int
-	for i := range len(segment) {
-		c := segment[i]
+// census counts the kinds of character in a text. Hex is the letters a to f.
+func census(text string) (digits, hex, upper, dashes, signs, longestRun int) {
+	run := 0
+	for i := range len(text) {
+		c := text[i]
 		if run++; !isDigit(c) {
 			run = 0
 		}
@@ -127,6 +127,12 @@ func shapeOf(segment string) shape {
 			upper++
 		}
 	}
+	return digits, hex, upper, dashes, signs, longestRun
+}
+
+// shapeOf tells a word from the kinds of id.
+func shapeOf(segment string) shape {
+	digits, hex, upper, dashes, signs, longestRun := census(segment)
 	n := len(segment)
 	switch {
 	case digits == n:
@@ -137,13 +143,15 @@ func shapeOf(segment string) shape {
 		return date
 	case digits+hex == n && (n >= 7 && digits > 0 || n >= 16):
 		return hexadecimal
-	case signs > 0 && (strings.Contains(segment[1:], "@") || strings.Contains(segment[1:], "%40")):
+	case signs > 0 && hasAt(segment[1:]):
 		return email
 	case longestRun >= 5, digits >= 3 && 2*digits >= n, n >= 16 && digits > 0 && upper > 2, n > 80, signs > 0 && hasOddSign(segment):
 		return token
 	}
 	return word
 }
+
+func hasAt(text string) bool { return strings.Contains(text, "@") || strings.Contains(text, "%40") }
 
 // hasOddSign finds what no route has: a value after =, an escaped query, an IPv6 address.
 func hasOddSign(segment string) bool {

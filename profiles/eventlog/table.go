@@ -16,7 +16,7 @@ func (c *collector) readTable(format Format, open func(textin.FindHeader) (*text
 			var err error
 			if found, err = c.findColumns(row); err == nil {
 				return i
-			} else if filled(row) > filled(widest) {
+			} else if more := filled(row) - filled(widest); more > 0 || more == 0 && slices.ContainsFunc(widest, isData) && !slices.ContainsFunc(row, isData) {
 				widest = slices.Clone(row)
 			}
 		}

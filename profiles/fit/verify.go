@@ -19,10 +19,11 @@ const traces = 1e-6
 // finish rounds the weights at a point as far as the constraints allow, the
 // negligible ones to 0, and checks the profile as its user will get it.
 func (s *space) finish(ctx context.Context, rows []row, x []float64, negligible float64, options markov.Options) (*Result, *markov.Analysis, error) {
+	unseen := negligible * traces // A weight so small would pass for 0 in a check of "always".
 	for _, try := range []struct {
 		digits          int
 		zero, tolerance float64
-	}{{6, negligible, aim}, {10, negligible, Tolerance}, {10, 1000 * negligible, Tolerance}, {10, 0, Tolerance}, {17, 0, Tolerance}} {
+	}{{6, negligible, aim}, {10, negligible, Tolerance}, {10, 1000 * negligible, Tolerance}, {10, unseen, Tolerance}, {17, unseen, Tolerance}} {
 		weights := s.at(ctx, x).shares
 		for i, w := range weights {
 			if weights[i], _ = strconv.ParseFloat(strconv.FormatFloat(w, 'g', try.digits, 64), 64); w < try.zero {
