@@ -58,6 +58,9 @@ func Compare(before, after *Ledger, confidence float64) (*Comparison, error) {
 	if !alike {
 		c.Caveats = append(c.Caveats, "The runs differ in model or profile, so a difference need not be the build's.")
 	}
+	if before.bursty() || after.bursty() {
+		c.Caveats = append(c.Caveats, "Failures come in bursts, so cases may not be independent and the test may not hold.")
+	}
 	methods := [2]Method{before.method(c.Old.Cases), after.method(c.New.Cases)}
 	var atWorst float64 // PWorse, were the inconclusive cases passes in the old run and failures in the new
 	if alike && a.Seed == b.Seed && a.Generator == b.Generator {
@@ -79,6 +82,11 @@ func Compare(before, after *Ledger, confidence float64) (*Comparison, error) {
 func (l *Ledger) side() Side {
 	l.run.random().settle(l.run.finished)
 	return Side{l.header.Build, l.run.random().prefix}
+}
+
+func (l *Ledger) bursty() bool {
+	b := l.sums.gaps.test(l.sums.all)
+	return b != nil && b.Found
 }
 
 // pair tests the cases that changed: if the builds are as good, each is as likely to have gone either way.

@@ -70,11 +70,17 @@ type Diagnosed struct {
 // ID returns what names the case.
 func (c *Case) ID() CaseID { return CaseID{c.Number, c.Origin} }
 
-func (g *groups) diagnose(seed uint64, d *Diagnosed) {
+// diagnosisKey keeps pooled records apart: a case can have failed in another way in each.
+type diagnosisKey struct {
+	record string
+	CaseID
+}
+
+func (g *groups) diagnose(d *Diagnosed) {
 	if g.diagnoses == nil {
-		g.diagnoses = map[CaseRef]*Diagnosed{}
+		g.diagnoses = map[diagnosisKey]*Diagnosed{}
 	}
-	g.diagnoses[CaseRef{d.Number, d.Origin, seed}] = d
+	g.diagnoses[diagnosisKey{g.record, d.CaseID}] = d
 }
 
 // fits reports whether a diagnosis that was read is whole, and of this model.

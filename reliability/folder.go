@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/sojourn/sojourn/internal/filelock"
@@ -48,6 +50,36 @@ func create(folder string) (*os.File, error) {
 		filelock.Take(file) // Whoever else has it finds it empty, and lets go.
 	}
 	return file, err
+}
+
+// SeenFrom returns the report with the paths of its attachments as they are from another folder than their run's.
+func (r Report) SeenFrom(folder string) *Report {
+	move := func(trace []Exchange, record string) []Exchange {
+		from, errFrom := filepath.Abs(folder)
+		to, errTo := filepath.Abs(filepath.Dir(recordIn(record)))
+		way, err := filepath.Rel(from, to)
+		if record == "" || errors.Join(errFrom, errTo, err) != nil {
+			return trace
+		}
+		trace = slices.Clone(trace)
+		for i := range trace {
+			files := slices.Clone(trace[i].Attachments)
+			for k, file := range files {
+				if file.File != "" {
+					files[k].File = path.Join(filepath.ToSlash(way), file.File)
+				}
+			}
+			trace[i].Attachments = files
+		}
+		return trace
+	}
+	r.Failures, r.Troubles = slices.Clone(r.Failures), slices.Clone(r.Troubles)
+	for _, groups := range [][]Group{r.Failures, r.Troubles} {
+		for i, g := range groups {
+			groups[i].Trace, groups[i].Shrunk = move(g.Trace, g.Record), move(g.Shrunk, g.Record)
+		}
+	}
+	return &r
 }
 
 // recordIn returns the record of a folder, or any other path as it is.

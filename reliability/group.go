@@ -26,8 +26,11 @@ type Group struct {
 	Waived   string    `json:"waived,omitempty"`   // the reason, if it is
 	// Replay is the command that replays it, with a placeholder for the system.
 	Replay string `json:"replay,omitempty"`
+	// Record is the path that has the case, as it was given to [Open], or "".
+	Record string `json:"-"`
 
-	sample pathSample
+	sample  pathSample
+	members map[CaseRef]bool // only if records are pooled
 }
 
 // Past this many groups, the rest at each stimulus are one.
@@ -36,10 +39,11 @@ const maxGroups = 200
 type groups struct {
 	byKey  map[groupKey]*Group
 	varies *regexp.Regexp
+	record string // that is being read
 
 	waivers   []Waiver
 	matched   map[Waiver]bool
-	diagnoses map[CaseRef]*Diagnosed
+	diagnoses map[diagnosisKey]*Diagnosed
 	passing   pathSample
 }
 
@@ -76,7 +80,8 @@ func (l *Ledger) Leads(id CaseID) bool {
 	return false
 }
 
-func (g *groups) add(c *Case, seed uint64, fresh bool) {
+// add puts a case in its group. In pooled records a case can come again, and go wrong in the same way or another.
+func (g *groups) add(c *Case, seed uint64, pooled bool) {
 	key := g.keyOf(c.Problem)
 	if g.byKey[key] == nil && len(g.byKey) >= maxGroups {
 		key.sameness = ""
@@ -85,15 +90,18 @@ func (g *groups) add(c *Case, seed uint64, fresh bool) {
 	if group == nil || c.Number < group.Case {
 		first := &Group{
 			Case: c.Number, Seed: seed, Origin: c.Origin, Problem: *c.Problem,
-			Trace: slices.Clone(c.Trace), Path: slices.Clone(c.Path), Waived: key.waiver.Reason,
+			Trace: slices.Clone(c.Trace), Path: slices.Clone(c.Path), Waived: key.waiver.Reason, Record: g.record,
+			members: map[CaseRef]bool{},
 		}
 		if group != nil {
-			first.Count, first.sample = group.Count, group.sample
+			first.Count, first.sample, first.members = group.Count, group.sample, group.members
 		}
 		group, g.byKey[key] = first, first
 	}
-	if fresh || group.Count == 0 {
-		group.Count++
+	if ref := (CaseRef{c.Number, c.Origin, seed}); !group.members[ref] {
+		if group.Count++; pooled {
+			group.members[ref] = true
+		}
 		group.sample.add(c.Path, failingSample)
 	}
 	for _, w := range g.waivers {
@@ -113,7 +121,7 @@ func (g *groups) sorted(o *usage.Outline) []Group {
 	passers := sync.OnceValue(g.passing.takers)
 	for i := range list {
 		group := &list[i]
-		if d := g.diagnoses[CaseRef{group.Case, group.Origin, group.Seed}]; d != nil {
+		if d := g.diagnoses[diagnosisKey{group.Record, CaseID{group.Case, group.Origin}}]; d != nil {
 			group.Diagnosis = d.Diagnosis
 		}
 		if len(g.passing.paths) > 0 {

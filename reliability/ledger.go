@@ -14,6 +14,9 @@ type Ledger struct {
 	header *Header // the first
 	chain  *usage.Chain
 	pooled bool // there are several records, so no verdict is final until all are read
+	// If records are at odds over some case's verdict, they are read again, with the worst of the first reading.
+	atOdds bool
+	worst  *Ledger
 
 	paths []string // of the records, if it was opened from files
 
@@ -72,38 +75,63 @@ func NewLedger(header *Header, chain *usage.Chain) *Ledger {
 }
 
 func (l *Ledger) begin(header *Header) {
-	for _, r := range l.runs {
-		if r.seed == header.Seed {
-			if l.run = r; r.rule != header.Rule {
-				r.oneRule, r.random().test = false, nil
-			}
-			return
+	rule := header.Rule
+	if header.Results != nil {
+		rule.Target = 0 // It is asked of cases that were run without it, so it stopped nothing.
+	}
+	if l.run = l.runOf(header.Seed); l.run != nil {
+		if l.run.rule != rule {
+			l.run.oneRule, l.run.random().test = false, nil
 		}
+		return
 	}
-	l.run = &run{seed: header.Seed, rule: header.Rule, oneRule: true, sequences: map[Origin]*sequence{}}
+	l.run = &run{seed: header.Seed, rule: rule, oneRule: true, sequences: map[Origin]*sequence{}}
 	l.run.first, l.run.random().sums = slices.Repeat([]int{math.MaxInt}, len(l.chain.Arcs)), l.sums
-	if l.runs = append(l.runs, l.run); header.Rule.Target > 0 {
-		l.run.random().test = &stoppingTest{target: header.Rule.Target, confidence: header.Rule.Confidence}
+	if l.runs = append(l.runs, l.run); rule.Target > 0 {
+		l.run.random().test = &stoppingTest{target: rule.Target, confidence: rule.Confidence}
 	}
+}
+
+func (l *Ledger) runOf(seed uint64) *run {
+	if i := slices.IndexFunc(l.runs, func(r *run) bool { return r.seed == seed }); i >= 0 {
+		return l.runs[i]
+	}
+	return nil
+}
+
+// outweighed reports whether another record has a worse verdict for a case.
+func (l *Ledger) outweighed(c *Case) bool {
+	if l.worst == nil {
+		return false
+	}
+	r := l.worst.runOf(l.run.seed)
+	return r != nil && c.Verdict < r.of(c.Origin).waiting(c.Number)
 }
 
 // Add takes a case, and keeps nothing that belongs to it.
 func (l *Ledger) Add(c *Case) {
+	for _, mark := range c.Marks { // Even of a repeat: its run made the mark nowhere else.
+		l.marks[mark] = true
+	}
+	if l.outweighed(c) {
+		l.repeated++
+		return
+	}
 	s, d := l.run.of(c.Origin), l.digester.digest(c)
-	fresh := s.add(c.Number, d)
-	if !l.pooled {
+	fresh := !s.has(c.Number)
+	l.atOdds = l.atOdds || !fresh && s.waiting(c.Number) != c.Verdict
+	if s.add(c.Number, d); !l.pooled {
 		s.settle(0)
 	}
 	switch c.Verdict {
 	case Pass:
-		l.failures.passing.add(c.Path, passingSample)
+		if fresh {
+			l.failures.passing.add(c.Path, passingSample)
+		}
 	case Fail:
-		l.failures.add(c, l.run.seed, fresh)
+		l.failures.add(c, l.run.seed, l.pooled)
 	case Inconclusive:
-		l.troubles.add(c, l.run.seed, fresh)
-	}
-	for _, mark := range c.Marks { // Even of a repeat: its run made the mark nowhere else.
-		l.marks[mark] = true
+		l.troubles.add(c, l.run.seed, l.pooled)
 	}
 	for _, requirement := range d.reached {
 		l.traces[requirement].add(CaseRef{c.Number, c.Origin, l.run.seed}, c.Verdict)

@@ -24,20 +24,40 @@ const cutOff = "The record's last line was cut off; every case before it is here
 func Open(paths ...string) (*Ledger, error) { return OpenWaiving(nil, paths...) }
 
 // OpenWaiving is [Open] with other waivers than the first record's, unless they are nil.
-func OpenWaiving(waivers []Waiver, paths ...string) (l *Ledger, err error) {
+func OpenWaiving(waivers []Waiver, paths ...string) (*Ledger, error) {
+	l, err := open(paths, waivers, nil)
+	if err == nil && l.pooled && l.atOdds {
+		return open(paths, waivers, l)
+	}
+	return l, err
+}
+
+func open(paths []string, waivers []Waiver, worst *Ledger) (l *Ledger, err error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no record is named")
+	}
 	for _, path := range paths {
 		err := withRecord(path, func(r *recordReader) error {
 			if waivers != nil {
 				r.header.Waivers = waivers
 			}
-			l, err = r.into(l, len(paths) > 1)
-			return err
+			if l == nil {
+				l, err = ledgerOf(r.header)
+			} else {
+				err = l.pool(r.header)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", r.name, err)
+			}
+			l.paths, l.pooled, l.worst = paths, len(paths) > 1, worst
+			l.failures.record, l.troubles.record = path, path
+			return r.into(l)
 		})
 		if err != nil {
 			return nil, err
 		}
-		l.paths = paths
 	}
+	l.atOdds, l.worst = l.atOdds || worst != nil, nil
 	return l, nil
 }
 
@@ -48,7 +68,11 @@ func Read(in io.Reader, name string) (*Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.into(nil, false)
+	l, err := ledgerOf(r.header)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return l, r.into(l)
 }
 
 // recordReader is a record whose header has been read.
@@ -94,24 +118,16 @@ func newRecordReader(in io.Reader, name string) (r *recordReader, err error) {
 	return r, nil
 }
 
-// into adds the record to a ledger, or to a new one if that is nil.
-func (r *recordReader) into(l *Ledger, pooled bool) (_ *Ledger, err error) {
-	if l == nil {
-		l, err = ledgerOf(r.header, pooled)
-	} else {
-		err = l.pool(r.header)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.name, err)
-	}
+// into adds the record to a ledger that has had its header.
+func (r *recordReader) into(l *Ledger) error {
 	if s := l.run.random(); s.verdicts == nil {
 		s.verdicts = []Verdict{}
 	}
-	err = r.each(l, func(e *entry) error {
+	err := r.each(l, func(e *entry) error {
 		if e.isCase() {
 			l.Add(&e.Case)
 		} else if e.Diagnosed != nil {
-			l.failures.diagnose(l.run.seed, e.Diagnosed)
+			l.failures.diagnose(e.Diagnosed)
 		} else if !e.Resumed.IsZero() {
 			l.resume(e.resumption)
 		} else {
@@ -119,10 +135,10 @@ func (r *recordReader) into(l *Ledger, pooled bool) (_ *Ledger, err error) {
 		}
 		return nil
 	})
-	if l.cut = r.cut; r.cut > 0 {
+	if l.cut = r.cut; r.cut > 0 && !slices.Contains(l.caveats, cutOff) {
 		l.caveats = append(l.caveats, cutOff)
 	}
-	return l, err
+	return err
 }
 
 // each visits the lines, each of which is valid until the next. The cases fit the ledger's model.
@@ -188,15 +204,13 @@ func parseHeader(line []byte) (*Header, error) {
 	return header, nil
 }
 
-func ledgerOf(header *Header, pooled bool) (*Ledger, error) {
+func ledgerOf(header *Header) (*Ledger, error) {
 	chain, err := usage.Compile(header.Model, usage.Options{Profile: header.Profile})
 	if err != nil {
 		return nil, fmt.Errorf("the record's model is damaged: %w", err)
 	}
 	chain.Name = header.Name // It may have come from the file's name.
-	l := NewLedger(header, chain)
-	l.pooled = pooled
-	return l, nil
+	return NewLedger(header, chain), nil
 }
 
 func (l *Ledger) fits(c *Case) bool {

@@ -20,7 +20,7 @@ func Recall(path string, number int) (*Recalled, error) {
 	cases, diagnoses := 0, map[CaseID]*Diagnosed{}
 	each := func(visit func(e *entry)) error {
 		return withRecord(path, func(record *recordReader) error {
-			l, err := ledgerOf(record.header, false)
+			l, err := ledgerOf(record.header)
 			if r.Header = record.header; err != nil {
 				return fmt.Errorf("%s: %w", path, err)
 			}

@@ -161,14 +161,52 @@ func TestTheTargetIsDecidedWhereTheBoundFirstCrossesIt(t *testing.T) {
 	assert.Len(t, decisions, 3)
 }
 
-func TestRecordsPoolOnlyAsEvidenceOfTheSameThing(t *testing.T) {
-	save := func(header reliability.Header, verdicts string) string {
-		path := filepath.Join(t.TempDir(), reliability.RecordName)
-		require.NoError(t, os.WriteFile(path, recordOf(t, header, casesOf(verdicts)), 0o600))
-		return path
+func save(t *testing.T, header reliability.Header, verdicts string) string {
+	path := filepath.Join(t.TempDir(), reliability.RecordName)
+	require.NoError(t, os.WriteFile(path, recordOf(t, header, casesOf(verdicts)), 0o600))
+	return path
+}
+
+func TestRepeatedCasesGiveOneReportInEitherOrder(t *testing.T) {
+	header := reliability.Header{Build: "v1"}
+	a, b := save(t, header, "ppifpi"), save(t, header, "fiffpp")
+	for _, paths := range [][]string{{a, b}, {b, a}} {
+		ledger, err := reliability.Open(paths...)
+		require.NoError(t, err)
+		r := ledger.Report(reliability.Question{})
+		assert.Equal(t, reliability.Tally{Total: 6, Passed: 1, Failed: 3, Inconclusive: 2}, r.Cases)
+		assert.Equal(t, []any{3, b, 2}, []any{r.Failures[0].Count, r.Failures[0].Record, r.Troubles[0].Count})
+		assert.Regexp(t, `^6 cases came twice[^.]*\.Some of those had different verdicts[^.]*\.$`, strings.Join(r.Caveats, ""))
 	}
-	first := save(reliability.Header{Build: "v1", Seed: 1}, "pppp")
-	ledger, err := reliability.Open(first, save(reliability.Header{Build: "v1", Seed: 1}, "pfpppp"), save(reliability.Header{Build: "v1", Seed: 2}, "ppp"))
+}
+
+func TestATargetAskedOfResultsFromElsewhereStopsNothing(t *testing.T) {
+	header := reliability.Header{Results: []string{"suite.csv"}, Rule: reliability.Rule{Cases: 29, Target: 0.9}}
+	whole := reportOf(t, recordOf(t, header, casesOf(strings.Repeat("p", 29))))
+	assert.Equal(t, []any{reliability.Fixed, reliability.Shown}, []any{whole.Reliability.Method, whole.Decision}, "0.9^29 is 0.047")
+	header.Rule.Cases = 100
+	part := reportOf(t, recordOf(t, header, casesOf(strings.Repeat("p", 60)+strings.Repeat("f", 9))))
+	assert.Equal(t, []any{reliability.Anytime, 69, reliability.Undecided}, []any{part.Reliability.Method, part.Reliability.Cases.Total, part.Decision})
+}
+
+func TestAttachmentsAreFoundFromAnotherFolder(t *testing.T) {
+	trace := []reliability.Exchange{{Attachments: []reliability.Attachment{{File: "attachments/a.png"}, {Note: "too large"}}}}
+	r := reliability.Report{Failures: []reliability.Group{{Record: filepath.Join("runs", reliability.RecordName), Trace: trace}}}
+	assert.Equal(t, []reliability.Attachment{{File: "../runs/attachments/a.png"}, {Note: "too large"}}, r.SeenFrom("site").Failures[0].Trace[0].Attachments)
+	assert.Equal(t, "attachments/a.png", r.Failures[0].Trace[0].Attachments[0].File)
+}
+
+func TestAComparisonWarnsOfBursts(t *testing.T) {
+	before, _ := open(t, recordOf(t, fixed(200), casesOf(strings.Repeat("p", 200))))
+	after, _ := open(t, recordOf(t, fixed(200), casesOf(strings.Repeat("p", 190)+strings.Repeat("f", 10))))
+	c, err := reliability.Compare(before, after, 0.95)
+	require.NoError(t, err)
+	assert.Contains(t, strings.Join(c.Caveats, ""), "bursts")
+}
+
+func TestRecordsPoolOnlyAsEvidenceOfTheSameThing(t *testing.T) {
+	first := save(t, reliability.Header{Build: "v1", Seed: 1}, "pppp")
+	ledger, err := reliability.Open(first, save(t, reliability.Header{Build: "v1", Seed: 1}, "pfpppp"), save(t, reliability.Header{Build: "v1", Seed: 2}, "ppp"))
 	require.NoError(t, err)
 	assert.Equal(t, reliability.Tally{Total: 9, Passed: 8, Failed: 1}, ledger.Report(reliability.Question{}).Reliability.Cases)
 
@@ -177,10 +215,10 @@ func TestRecordsPoolOnlyAsEvidenceOfTheSameThing(t *testing.T) {
 		"of profile":    {Build: "v1", Profile: "other"},
 		"of build":      {Build: "v2"},
 	} {
-		_, err := reliability.Open(first, save(header, "p"))
+		_, err := reliability.Open(first, save(t, header, "p"))
 		assert.ErrorContains(t, err, message)
 	}
-	_, err = reliability.Open(save(reliability.Header{Seed: 1}, "p"), save(reliability.Header{Seed: 2}, "p"))
+	_, err = reliability.Open(save(t, reliability.Header{Seed: 1}, "p"), save(t, reliability.Header{Seed: 2}, "p"))
 	assert.ErrorContains(t, err, "--build")
 }
 

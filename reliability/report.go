@@ -121,14 +121,15 @@ func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
 	say(l.stop == StopInconclusive, "The run was given up, as its cases kept being inconclusive.")
 	say(random.Total > counted.Total, "The figure is of the first %d cases. Another %d were run out of turn or after the stop, and %d of those failed.",
 		counted.Total, random.Total-counted.Total, random.Failed-counted.Failed)
-	say(r.Bursts != nil && r.Bursts.Found, "Failures come in bursts, so cases may not be independent and the bound may not hold. "+
+	say(l.bursty(), "Failures come in bursts, so cases may not be independent and the bound may not hold. "+
 		"Look for state that outlives a reset, or trouble that comes and goes.")
-	recorded := 0
-	for _, group := range r.Troubles {
-		recorded += group.Count
+	missing := 0
+	for _, run := range l.runs {
+		missing += run.random().missing
 	}
-	say(r.Cases.Inconclusive > recorded, "%d cases were run but are missing from the record, and count as inconclusive.", r.Cases.Inconclusive-recorded)
+	say(missing > 0, "%d cases were run but are missing from the record, and count as inconclusive.", missing)
 	say(l.repeated > 0, "%d cases came twice, with the same seed and number; each counts once.", l.repeated)
+	say(l.pooled && l.atOdds, "Some of those had different verdicts, and count with the worst, so the figures understate the reliability of a single try.")
 	for _, origin := range slices.Sorted(maps.Keys(r.Apart)) {
 		say(true, "%d %s cases were not drawn from the profile, so they add to coverage but say nothing of reliability.", r.Apart[origin].Total, origin)
 	}

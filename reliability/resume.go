@@ -66,8 +66,7 @@ func Reopen(path string) (*Reopened, error) {
 // Has reports whether a case was run before the record was reopened. It is safe to call from several goroutines.
 func (r *Reopened) Has(origin Origin, number int) bool {
 	s := r.before[origin]
-	p := s.pages[number/pageSize]
-	return number < s.frontier || p != nil && p.cases[number%pageSize].verdict != 0
+	return s.has(number)
 }
 
 // Check makes sure that a run with another header would have the same cases, of the same build.

@@ -7,6 +7,7 @@ type sequence struct {
 	all      Tally
 	prefix   Tally
 	frontier int // the first case that is not in yet
+	missing  int // cases that were run, but never came
 	pages    map[int]*page
 
 	test    *stoppingTest // nil without a target
@@ -25,28 +26,34 @@ type page struct {
 	reached []int32 // their requirements
 }
 
-// add notes a verdict, and reports whether the case was new. A case that comes
-// twice counts once, with the worse verdict.
-func (s *sequence) add(number int, d digest) (fresh bool) {
-	if number < s.frontier {
-		return false
+// waiting returns the verdict of a case that is in and waits for its turn, or 0.
+func (s *sequence) waiting(number int) Verdict {
+	if p := s.pages[number/pageSize]; p != nil {
+		return p.cases[number%pageSize].verdict
+	}
+	return 0
+}
+
+// has reports whether a case is in.
+func (s *sequence) has(number int) bool { return number < s.frontier || s.waiting(number) != 0 }
+
+// add notes a verdict. A case that comes twice counts once, with the worse verdict.
+func (s *sequence) add(number int, d digest) {
+	before := s.waiting(number)
+	if number < s.frontier || before >= d.verdict {
+		return
+	} else if before != 0 {
+		s.all.count(before, -1)
 	}
 	p := s.pages[number/pageSize]
 	if p == nil {
 		p = new(page)
 		s.pages[number/pageSize] = p
 	}
-	before := p.cases[number%pageSize].verdict
-	if before >= d.verdict {
-		return false
-	} else if before != 0 {
-		s.all.count(before, -1)
-	}
 	p.reached = append(p.reached, d.reached...)
 	d.reached = p.reached[len(p.reached)-len(d.reached):]
 	p.cases[number%pageSize] = d
 	s.all.count(d.verdict, 1)
-	return before == 0
 }
 
 // settle moves the frontier past the cases that are in. Those under known were
@@ -67,6 +74,7 @@ func (s *sequence) settle(known int) {
 				missing = known - s.frontier
 			}
 			s.all.count(d.verdict, missing)
+			s.missing += missing
 		}
 		if s.frontier += missing; s.frontier/pageSize != index {
 			delete(s.pages, index)

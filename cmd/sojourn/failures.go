@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"os"
@@ -85,14 +86,11 @@ func filesToReplay(model *usage.Model, paths []string) (files []string, err erro
 	return files, err
 }
 
-// addReplays gives each failure the command that replays it, if there is one record that it must be in.
-func addReplays(report *reliability.Report, records []string, flags ...string) {
+// addReplays gives each failure the command that replays it. The folder is for those that were not read from a record.
+func addReplays(report *reliability.Report, folder string, flags ...string) {
 	for i := range report.Failures {
-		g, folder := &report.Failures[i], "FOLDER"
-		if len(records) == 1 {
-			folder = records[0]
-		}
-		words := []string{"sojourn", "replay", folder, "--case", strconv.Itoa(g.Case)}
+		g := &report.Failures[i]
+		words := []string{"sojourn", "replay", cmp.Or(g.Record, folder), "--case", strconv.Itoa(g.Case)}
 		if g.Shrunk != nil {
 			words = append(words, "--shrunk")
 		}
@@ -117,7 +115,7 @@ func (f *runFlags) addReplays(cmd *cobra.Command, args []string, report *reliabi
 			flags = append(flags, "--"+flag.Name, mask.Text(values[i]))
 		}
 	})
-	addReplays(report, []string{f.config.Folder}, flags...)
+	addReplays(report, f.config.Folder, flags...)
 	_, command := splitAtDash(cmd, args)
 	report.System = mask.Text(commandLine(f.system.words(command)))
 }

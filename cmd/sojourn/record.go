@@ -72,7 +72,7 @@ func (f *recordFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(err, record.Close()); err != nil {
 		return err
 	}
-	addReplays(report, []string{filepath.Dir(record.Name())})
+	addReplays(report, filepath.Dir(record.Name()))
 	return conclude(cmd, report, f.result, pageBeside(record), args)
 }
 

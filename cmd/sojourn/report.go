@@ -34,7 +34,7 @@ func reportCommand() *cobra.Command {
 		if err := evidence.fill(cmd.Context(), ledger, report); err != nil {
 			return err
 		}
-		addReplays(report, paths)
+		addReplays(report, "")
 		return conclude(cmd, report, result, output, paths)
 	}
 	cmd.Flags().Var((*probability)(&question.Target), "target", "decide whether the records show this reliability (default: the run's)")

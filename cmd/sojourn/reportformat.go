@@ -23,7 +23,7 @@ func (f *resultFlags) addReportFormat(cmd *cobra.Command) {
 func writeReport(ctx context.Context, w io.Writer, report *reliability.Report, format, path string) error {
 	switch strings.ToLower(cmp.Or(format, strings.TrimPrefix(filepath.Ext(path), "."))) {
 	case "html", "htm":
-		return page.Report(context.WithoutCancel(ctx), w, report, layOut) // An interrupted run gets its graph too.
+		return page.Report(context.WithoutCancel(ctx), w, report.SeenFrom(filepath.Dir(path)), layOut) // An interrupted run gets its graph too.
 	case "json":
 		return writeJSON(w, report)
 	case "junit", "xml":

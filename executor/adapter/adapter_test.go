@@ -244,6 +244,17 @@ func TestAServerThatMisbehavesGetsItsVerdict(t *testing.T) {
 	}
 }
 
+func TestCredentialsThatAServerEchoesAreMasked(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `{"id":77,"url":%q,"header":%q}`, r.URL, r.Header.Get("Authorization"))
+	}))
+	defer server.Close()
+	launch, err := adapter.HTTP(strings.Replace(server.URL, "//", "//ann:hunter2@", 1) + "/?key=sesame77")
+	require.NoError(t, err)
+	g := run(t, configOf(t, testmodel.YAML(t, twoSteps), 1, launch)).Troubles[0]
+	assert.Contains(t, g.Output, `"url":"/?***","header":"Basic ***"`)
+}
+
 // BenchmarkChild times a child that costs next to nothing, beside a bare exchange of one line with it.
 func BenchmarkChild(b *testing.B) {
 	const steps = 50_000

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/sojourn/sojourn/executor"
 )
@@ -15,16 +17,20 @@ import (
 // HTTP returns systems that post each request to an address. Each request names
 // its worker, so that one server can keep a system for each.
 func HTTP(address string) (executor.Launch, error) {
-	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("the URL must begin with http:// or https:// and name a host, as in http://localhost:8080/")
 	}
+	secrets := executor.SecretsOfURL(u)
 	return func(_ context.Context, worker int) (executor.System, error) {
 		s := &server{address: address, http: http.Client{
 			Transport: http.DefaultTransport.(*http.Transport).Clone(),
 			// A redirect would send inputs to a host that nobody named.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		}}
-		s.client = client{exchange: s.post, worker: worker}
+		if s.client = (client{exchange: s.post, worker: worker}); len(secrets) > 0 {
+			return discreet{s, secrets}, nil
+		}
 		return s, nil
 	}, nil
 }
@@ -37,6 +43,18 @@ type server struct {
 	body    bytes.Buffer
 	noReply []byte // a body that was no reply
 }
+
+// discreet is a server whose address has credentials, which its pages of errors may echo.
+type discreet struct {
+	*server
+	secrets []string
+}
+
+// Secrets implements [executor.Editor].
+func (d discreet) Secrets() iter.Seq[string] { return slices.Values(d.secrets) }
+
+// Abridge implements [executor.Editor].
+func (discreet) Abridge(out any) any { return out }
 
 func (s *server) post(ctx context.Context, request []byte, id int) (*reply, error) {
 	s.noReply = nil

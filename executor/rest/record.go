@@ -5,7 +5,6 @@ import (
 	"iter"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -47,26 +46,6 @@ func credentialsIn(name, text string) iter.Seq[string] {
 			}
 		}
 	}
-}
-
-// secretsOfURL returns the password, or a user that has none, and the query's values, also as they are escaped.
-func secretsOfURL(base *url.URL) (secrets []string) {
-	if password, _ := base.User.Password(); password != "" {
-		secrets = append(secrets, password)
-	} else if base.User != nil {
-		secrets = append(secrets, base.User.Username())
-	}
-	for pair := range strings.SplitSeq(base.RawQuery, "&") {
-		secrets = append(secrets, pair)
-		if _, token, _ := strings.Cut(pair, "="); len(token) >= shortestPart {
-			plain, _ := url.QueryUnescape(token) // If it is badly escaped, the token as written is enough.
-			secrets = append(secrets, token, plain)
-		}
-	}
-	for _, secret := range secrets {
-		secrets = append(secrets, url.QueryEscape(secret))
-	}
-	return secrets
 }
 
 // secretsOfGiven takes any header that goes with every request for a key, unless it is known to be none.

@@ -49,7 +49,7 @@ func New(address string, headers []string, o *usage.Outline) (*Service, error) {
 	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("the URL must begin with http:// or https:// and name a host, as in http://localhost:8080/api")
 	}
-	s := &Service{base: base, header: http.Header{}, outline: o, secrets: secretsOfURL(base)}
+	s := &Service{base: base, header: http.Header{}, outline: o, secrets: executor.SecretsOfURL(base)}
 	for i, line := range headers {
 		name, text, ok := strings.Cut(line, ":")
 		if !ok { // The line is not shown, as it may be a token.

@@ -4,7 +4,6 @@ package ci
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sojourn/sojourn/export/text"
@@ -72,18 +71,12 @@ func facts(r *reliability.Report) [][2]string {
 	if r.Decision != "" {
 		all = append(all, [2]string{"Target", text.Decision(r)})
 	}
-	return append(all, [2]string{"Coverage", text.Coverage(r.Coverage.Coverage)})
-}
-
-// weightiest returns at most so many groups: the critical ones first, and the waived ones last.
-func weightiest(groups []reliability.Group, most int) []reliability.Group {
-	rank := func(g reliability.Group) int {
-		if g.Waived != "" {
-			return 2
-		} else if g.Critical {
-			return 0
+	if w := r.Reweighted; w != nil {
+		line := text.Reweighted(w)
+		if w.Decision != "" {
+			line += fmt.Sprintf("; %v is %s, and that sets the gate", r.Target, w.Decision)
 		}
-		return 1
+		all = append(all, [2]string{"Other profile", short(w.Profile) + ": " + line})
 	}
-	return slices.SortedStableFunc(slices.Values(groups), func(a, b reliability.Group) int { return rank(a) - rank(b) })[:min(len(groups), most)]
+	return append(all, [2]string{"Coverage", text.Coverage(r.Coverage.Coverage)})
 }

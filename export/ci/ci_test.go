@@ -70,8 +70,9 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 func TestTheFilesAreBounded(t *testing.T) {
 	r := reportOf(t, 0)
 	for i := range 5000 {
-		r.Failures = append(r.Failures, reliability.Group{Problem: reliability.Problem{Message: strings.Repeat("long ", 500) + fmt.Sprint(i), Critical: i == 4999}})
+		r.Failures = append(r.Failures, reliability.Group{Problem: reliability.Problem{Message: strings.Repeat("long ", 500) + fmt.Sprint(i)}})
 	}
+	r.Failures[0].Critical = true
 	var junit, markdown strings.Builder
 	require.NoError(t, ci.JUnit(&junit, r))
 	require.NoError(t, ci.Markdown(&markdown, r))

@@ -78,7 +78,7 @@ func JUnit(w io.Writer, r *reliability.Report) error {
 		lines = append(lines, fact[0]+": "+fact[1])
 	}
 	if more := max(len(r.Failures)-mostGroups, 0) + max(len(r.Troubles)-mostGroups, 0) + max(len(r.Requirements)-mostRequirements, 0); more > 0 {
-		caveats = append(caveats, "This file leaves out "+text.Counted(more, "test")+"; the full report has them all.")
+		caveats = append(caveats, "This file leaves out "+text.Counted(more, "test")+"; the report as JSON lists them.")
 	}
 	s.add("gate", "reliability", gate, verdict+". "+sentence, strings.Join(append(lines, caveats...), "\n"))
 	s.addGroups("failures", r.Failures, reliability.Fail, gate)
@@ -109,7 +109,7 @@ func JUnit(w io.Writer, r *reliability.Report) error {
 }
 
 func (s *testSuite) addGroups(class string, groups []reliability.Group, verdict, gate reliability.Verdict) {
-	for _, g := range weightiest(groups, mostGroups) {
+	for _, g := range groups[:min(len(groups), mostGroups)] {
 		v, message := verdict, text.Counted(g.Count, "case")+": "+short(g.Message)
 		if g.Waived != "" {
 			v, message = excused, "waived ("+short(g.Waived)+"); "+message

@@ -26,7 +26,7 @@ func Markdown(w io.Writer, r *reliability.Report) error {
 
 func appendGroups(out []byte, verdict string, groups []reliability.Group) []byte {
 	const most = 10
-	for _, g := range weightiest(groups, most) {
+	for _, g := range groups[:min(len(groups), most)] {
 		label, lines, fence := verdict, details(&g), "```"
 		if g.Waived != "" {
 			label += ", waived"
@@ -39,7 +39,7 @@ func appendGroups(out []byte, verdict string, groups []reliability.Group) []byte
 		out = fmt.Appendf(out, "\n### %s (%s): %s\n\n%stext\n%s%[4]s\n", label, text.Counted(g.Count, "case"), text.Code(title(&g)), fence, lines)
 	}
 	if len(groups) > most {
-		out = fmt.Appendf(out, "\n%s in %s; the full report has them all.\n", verdict, text.Counted(len(groups)-most, "other way"))
+		out = fmt.Appendf(out, "\n%s in %s; the report as JSON lists them.\n", verdict, text.Counted(len(groups)-most, "other way"))
 	}
 	return out
 }

@@ -79,7 +79,7 @@ func (p *Printer) groups(s style, verdict string, groups []reliability.Group, sy
 		p.Line("")
 	}
 	if len(groups) > mostGroups {
-		p.Line("Cases %s in %s; the report has them all.", verdict, Counted(len(groups)-mostGroups, "other way"))
+		p.Line("Cases %s in %s; --json lists them.", verdict, Counted(len(groups)-mostGroups, "other way"))
 		p.Line("")
 	}
 }

@@ -109,9 +109,13 @@ func (s sheet) table(header textin.Row) (*textin.Table, error) {
 	if err != nil {
 		return nil, s.damaged(err)
 	}
+	formulas := s.mayHave("<f>", "<f ", "<f/", ":f>", ":f ", ":f/")
 	rows := func(yield func(textin.Row, error) bool) {
 		var open []span
-		probes := 1000 // A program that saves no values saves none at all, so the first blanks tell.
+		probes := 0
+		if formulas {
+			probes = 1000 // A program that saves no values saves none at all, so the first blanks tell.
+		}
 		for row, err := range s.rows {
 			if err == nil && row.Line <= header.Line {
 				continue
@@ -145,6 +149,16 @@ func (s sheet) table(header textin.Row) (*textin.Table, error) {
 	return &textin.Table{Header: header, Rows: rows, DecimalPoint: true}, nil
 }
 
+// mayHave reports whether any of some markup is in the workbook. Asking the library for merged
+// cells or a formula makes it build the whole sheet, which takes several times as long as reading its rows.
+func (s sheet) mayHave(markup ...string) (found bool) {
+	for _, part := range s.book.Pkg.Range {
+		text, _ := part.([]byte)
+		found = found || slices.ContainsFunc(markup, func(m string) bool { return bytes.Contains(text, []byte(m)) })
+	}
+	return found
+}
+
 // span is a cell that is merged down over several rows, each of which it belongs to.
 type span struct {
 	top, bottom int // lines
@@ -154,6 +168,9 @@ type span struct {
 
 // spans returns the merged cells from the top down.
 func (s sheet) spans() (spans []span, err error) {
+	if !s.mayHave("mergeCell") {
+		return nil, nil
+	}
 	merged, err := s.book.GetMergeCells(s.name, true)
 	for _, m := range merged {
 		column, top, errTop := excelize.CellNameToCoordinates(m.GetStartAxis())
