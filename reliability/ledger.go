@@ -23,6 +23,8 @@ type Ledger struct {
 	run  *run // that is being added to
 	runs []*run
 	stop Stop
+	// earlierStops are those of the pooled records before the last.
+	earlierStops []Stop
 
 	steps, repeated int
 	begun           int   // the cases that got past the reset

@@ -231,6 +231,7 @@ func (l *Ledger) pool(other *Header) error {
 	case other.Build == "" && !sameRun:
 		return errors.New("nothing says that this record and the first are of the same build; run with the same --build LABEL to pool them")
 	}
+	l.earlierStops, l.stop = append(l.earlierStops, l.stop), StopUnknown
 	l.begin(other)
 	return nil
 }

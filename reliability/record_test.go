@@ -180,6 +180,18 @@ func TestRepeatedCasesGiveOneReportInEitherOrder(t *testing.T) {
 	}
 }
 
+func TestAPooledRecordWithNoFooterIsNotedInEitherOrder(t *testing.T) {
+	whole, cut := save(t, reliability.Header{Build: "v1"}, "pp"), save(t, reliability.Header{Build: "v1", Seed: 2}, "pp")
+	record, err := os.ReadFile(cut)
+	require.NoError(t, err)
+	require.NoError(t, os.Truncate(cut, int64(bytes.Index(record, []byte(`{"stopped"`)))))
+	for _, paths := range [][]string{{whole, cut}, {cut, whole}} {
+		ledger, err := reliability.Open(paths...)
+		require.NoError(t, err)
+		assert.Contains(t, strings.Join(ledger.Report(reliability.Question{}).Caveats, ""), "orderly stop")
+	}
+}
+
 func TestATargetAskedOfResultsFromElsewhereStopsNothing(t *testing.T) {
 	header := reliability.Header{Results: []string{"suite.csv"}, Rule: reliability.Rule{Cases: 29, Target: 0.9}}
 	whole := reportOf(t, recordOf(t, header, casesOf(strings.Repeat("p", 29))))

@@ -115,10 +115,11 @@ func (l *Ledger) caveatsOn(r *Report, counted, random Tally) []string {
 			caveats = append(caveats, fmt.Sprintf(format, args...))
 		}
 	}
-	say(l.stop == StopUnknown, "The run did not come to an orderly stop, or is still going.")
-	say(l.stop == StopInterrupt, "The run was interrupted.")
-	say(l.stop == StopUnfinished, "The suite's last cases have not been run yet, and are left out.")
-	say(l.stop == StopInconclusive, "The run was given up, as its cases kept being inconclusive.")
+	stopped := func(why Stop) bool { return l.stop == why || slices.Contains(l.earlierStops, why) }
+	say(stopped(StopUnknown), "The run did not come to an orderly stop, or is still going.")
+	say(stopped(StopInterrupt), "The run was interrupted.")
+	say(stopped(StopUnfinished), "The suite's last cases have not been run yet, and are left out.")
+	say(stopped(StopInconclusive), "The run was given up, as its cases kept being inconclusive.")
 	say(random.Total > counted.Total, "The figure is of the first %d cases. Another %d were run out of turn or after the stop, and %d of those failed.",
 		counted.Total, random.Total-counted.Total, random.Failed-counted.Failed)
 	say(l.bursty(), "Failures come in bursts, so cases may not be independent and the bound may not hold. "+
