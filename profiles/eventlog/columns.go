@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sojourn/sojourn/internal/suggest"
@@ -118,7 +119,21 @@ func (c *columns) fill(e *entry, row *textin.Row) {
 	if c.owner < 0 && e.address != "" {
 		e.owner = e.address + " " + e.agent
 	}
-	if c.date >= 0 && isTimeOfDay(e.time) {
-		e.time = row.Cell(c.date) + " " + e.time
+	if c.date >= 0 {
+		e.time = joined(row.Cell(c.date), e.time)
 	}
+}
+
+// joined adds a date to a time of day, and leaves any other time as it is. A workbook has both as days.
+func joined(date, time string) string {
+	if isTimeOfDay(time) {
+		return date + " " + time
+	} else if len(date) == len("45323") {
+		days, badDays := strconv.Atoi(date)
+		part, badPart := strconv.ParseFloat(time, 64)
+		if badDays == nil && badPart == nil && part >= 0 && part < 1 {
+			return strconv.FormatFloat(float64(days)+part, 'f', -1, 64)
+		}
+	}
+	return time
 }

@@ -63,11 +63,12 @@ const xesLog = `<?xml version="1.0" encoding="UTF-8"?><log xmlns="http://www.xes
 
 func everyFormat(t testing.TB) map[string]string {
 	logs := map[string]string{
-		"csv":         "Case ID,Activity,Timestamp\n1,pay,2024-01-02 10:02\nNA,open,2024-01-02 10:01:30\n1,open,2024-01-02 10:01\n",
-		"spreadsheet": "\ufeffExport of today;;\r\n\r\nTIME;Session;Event;Date\r\n9:05;1;open;2.1.2024\r\n;;;\r\n9:05;2;open;2.1.2024\r\n8:00;1;\"pay\";13.1.2024\r\n",
-		"no times":    "case\tevent\n1\topen\n2\topen\n1\tpay\n",
-		"Macintosh":   "case,event\r1,open\r2,open\r1,pay\r",
-		"no cases":    "event,ts\nopen,1700000000\npay,1700001800\nopen,1700003601\n",
+		"csv":                  "Case ID,Activity,Timestamp\n1,pay,2024-01-02 10:02\nNA,open,2024-01-02 10:01:30\n1,open,2024-01-02 10:01\n",
+		"spreadsheet":          "\ufeffExport of today;;\r\n\r\nTIME;Session;Event;Date\r\n9:05;1;open;2.1.2024\r\n;;;\r\n9:05;2;open;2.1.2024\r\n8:00;1;\"pay\";13.1.2024\r\n",
+		"no times":             "case\tevent\n1\topen\n2\topen\n1\tpay\n",
+		"Macintosh":            "case,event\r1,open\r2,open\r1,pay\r",
+		"days and their parts": "case,event,date,time\n1,pay,45324,4.1666666666666664E-2\n1,open,45323,0.5\n2,open,45323,0\n",
+		"no cases":             "event,ts\nopen,1700000000\npay,1700001800\nopen,1700003601\n",
 		"JSON lines": `{"context":{"session":{"id":1}},"user":{"name":"ann"},"event":{"action":"pay"},"@timestamp":1700000000002}` + "\n\n" +
 			`{"event.action":"open","@timestamp":1700000000001,"context":{"session":{"id":"1"}},"tags":[{"event":3}]}` + "\n" +
 			`{"context":{"session":{"id":2}},"event":{"action":"\u006fpen"},"@timestamp":1.700000000001e12}`,

@@ -43,16 +43,25 @@ func written(cases ...string) string {
 // generated returns a log of random cases of a model.
 func generated(t testing.TB, m *usage.Model, cases int, seed uint64) string {
 	t.Helper()
-	chain, text := testmodel.Chain(t, m), []byte("case,event\n")
-	for c, err := range walk.New(chain, walk.Options{Seed: seed}).Cases(t.Context(), cases) {
+	return generatedLogs(t, m, 1, cases, seed)[0]
+}
+
+// generatedLogs deals one generator's cases into logs, as each new one would unfold the model again.
+func generatedLogs(t testing.TB, m *usage.Model, logs, cases int, seed uint64) (texts []string) {
+	t.Helper()
+	chain, rows := testmodel.Chain(t, m), make([][]byte, logs)
+	for c, err := range walk.New(chain, walk.Options{Seed: seed}).Cases(t.Context(), logs*cases) {
 		require.NoError(t, err)
 		for _, arc := range c.Path {
 			if do := chain.Do(arc); do != "" {
-				text = fmt.Appendf(text, "%d,%s\n", c.Number, do)
+				rows[c.Number%logs] = fmt.Appendf(rows[c.Number%logs], "%d,%s\n", c.Number, do)
 			}
 		}
 	}
-	return string(text)
+	for _, text := range rows {
+		texts = append(texts, "case,event\n"+string(text))
+	}
+	return texts
 }
 
 func learned(t testing.TB, text string, options learn.Options) *learn.Learned {

@@ -88,8 +88,8 @@ func TestKnownWeightsAreRecoveredAndTheirIntervalsAreCalibrated(t *testing.T) {
 			}
 			const trials = 150
 			covered, all := make([]float64, len(want)), []float64{}
-			for seed := range uint64(trials) {
-				for i, e := range fitted(t, blank, generated(t, truth, 150, 100+seed)).Arcs {
+			for _, text := range generatedLogs(t, truth, trials, 150, 100) {
+				for i, e := range fitted(t, blank, text).Arcs {
 					if e.Lower <= want[i].Written && want[i].Written <= e.Upper {
 						covered[i] += 1.0 / trials
 					}
