@@ -79,9 +79,10 @@ func readAttachment(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxFile+1))
 }
 
-// hide masks the secrets in a file's name and, if it is text, in its content.
+// hide masks the secrets in a file's name and, if it is text, in its content. A log
+// with a stray byte or in Latin-1 is text too: images and archives all have zeros.
 func (f *File) hide(mask *usage.Mask) {
-	if f.Name = mask.Text(f.Name); utf8.Valid(f.Content) {
+	if f.Name = mask.Text(f.Name); utf8.Valid(f.Content) || !bytes.Contains(f.Content, []byte{0}) {
 		f.Content = []byte(mask.Text(string(f.Content)))
 	}
 	if f.Err != nil {

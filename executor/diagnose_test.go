@@ -285,7 +285,7 @@ func TestAttachmentsAreKeptSafely(t *testing.T) {
 			return executor.Attached{Files: []executor.File{{Name: "passing", Content: []byte("x")}}}, nil
 		}
 		return executor.Attached{Files: []executor.File{
-			{Name: "../../log.txt", Content: []byte("pin hunter2")}, {Name: "huge", Content: make([]byte, 10<<20+1)}, {Path: os.TempDir()},
+			{Name: "../../log.txt", Content: []byte("caf\xe9 pin hunter2")}, {Name: "huge", Content: make([]byte, 10<<20+1)}, {Path: os.TempDir()},
 		}}, errors.New("broken")
 	})
 	config.Shrinking.Repeats = 1
@@ -295,7 +295,7 @@ func TestAttachmentsAreKeptSafely(t *testing.T) {
 	assert.Regexp(t, `^attachments/\w+-\.\._\.\._log\.txt$`, files[0].File)
 	content, err := os.ReadFile(filepath.Join(folder, files[0].File))
 	require.NoError(t, err)
-	assert.Equal(t, "pin ***", string(content))
+	assert.Equal(t, "caf\xe9 pin ***", string(content))
 	assert.Contains(t, files[1].Note, "limit")
 	assert.Contains(t, files[2].Note, "not a plain file")
 	kept, _ := os.ReadDir(filepath.Join(folder, "attachments"))
