@@ -79,9 +79,10 @@ func (u *unfolder) growsFarAhead(variable int, from Situation) bool {
 		successors, _ := x.Successors(nil, waiting[last]) // No use may come here, so an error is nobody's.
 		waiting = waiting[:last]
 		for _, next := range successors {
-			if !found[next.To] {
+			// After a reset the search would only climb again, far below.
+			if v := x.Values(next.To)[variable]; !found[next.To] && magnitude(v) >= g.largest/2 {
 				found[next.To], waiting = true, append(waiting, next.To)
-				g.see(x.Values(next.To)[variable])
+				g.see(v)
 			}
 		}
 	}
