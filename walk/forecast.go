@@ -18,6 +18,7 @@ type growth struct {
 	sample                     int // the cases under this number
 	arcs, states, requirements []sighting
 	first                      []int // of each arc
+	untaken                    int
 }
 
 type sighting struct {
@@ -35,16 +36,17 @@ func (s *sighting) see(number int) {
 
 func newGrowth(o *usage.Outline, cases int) *growth {
 	return &growth{
-		Outline: o, sample: min(max(cases/10, 10_000), cases), first: slices.Repeat([]int{math.MaxInt}, len(o.Arcs)),
+		Outline: o, sample: min(max(cases/10, 10_000), cases), first: slices.Repeat([]int{math.MaxInt}, len(o.Arcs)), untaken: len(o.Arcs),
 		arcs: make([]sighting, len(o.Arcs)), states: make([]sighting, len(o.States)), requirements: make([]sighting, len(o.Requirements)),
 	}
 }
 
 func (g *growth) see(c Case) {
-	first := g.first
-	for _, arc := range c.Path {
-		if c.Number < first[arc] {
-			first[arc] = c.Number
+	if first := g.first; g.untaken > 0 { // One worker's cases come in order.
+		for _, arc := range c.Path {
+			if c.Number < first[arc] {
+				first[arc], g.untaken = c.Number, g.untaken-1
+			}
 		}
 	}
 	if c.Number >= g.sample {
