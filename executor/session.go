@@ -19,6 +19,7 @@ type session struct {
 	watch
 	run, life context.Context // of the whole run, and of this system
 	system    System
+	step      Step // in flight
 	broken    bool
 }
 
@@ -103,13 +104,13 @@ func (s *session) takeStep() bool {
 	s.current.Steps++
 	s.trace = append(s.trace, reliability.Exchange{Do: s.step.Do, Input: usage.Value{Data: s.step.Input}})
 	var reply Reply
-	step, timed := s.step, s.timed
+	timed := s.timed
 	answered := s.call(stepping, func() (err error) {
 		var sent time.Time
 		if timed {
 			sent = time.Now()
 		}
-		if reply.Out, err = s.system.Step(s.life, step); timed {
+		if reply.Out, err = s.system.Step(s.life, s.step); timed {
 			reply.Elapsed = time.Since(sent)
 		}
 		return err

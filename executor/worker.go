@@ -33,7 +33,6 @@ type worker struct {
 	inFlight   bool
 	current    reliability.Case
 	began      time.Time
-	step       Step
 	phase      phase
 	unanswered bool // its last step failed with no reply
 	lost       bool // it could not be run at all

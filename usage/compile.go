@@ -143,7 +143,12 @@ func (c *compiler) declareArcs(p *part) {
 }
 
 // targets returns the state that each arc goes to, or None.
-func (p *part) targets() (states []int32) {
+func (p *part) targets() []int32 {
+	arcs := 0
+	for s := range p.States {
+		arcs += len(p.States[s].Arcs)
+	}
+	states := make([]int32, 0, arcs)
 	var batch [names.Batch]string
 	var numbers [names.Batch]int32
 	n := 0

@@ -10,7 +10,7 @@ import (
 
 // Pick is Rows for a reader that needs only some columns, of which a negative
 // one is none. The other cells may be empty, unless the row is longer than the
-// header, and a row has no Column. A cell that is kept must be cloned.
+// header. A cell that is kept must be cloned.
 //
 // It cuts plain lines itself, several times as fast as package csv, and leaves that the rest.
 func (t *Table) Pick(columns ...int) iter.Seq2[Row, error] {
@@ -26,6 +26,7 @@ func (t *Table) Pick(columns ...int) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		reader := newReader(t.text, rune(t.separator)) // It shares the buffer.
 		reader.ReuseRecord = true
+		cutAt, readAt := p.column, func(cell int) int { _, column := reader.FieldPos(cell); return column }
 		chunk, above, parsed := "", t.Header.Line, 0 // parsed is the lines that the reader has had, and above all others
 		for {
 			if chunk == "" {
@@ -34,7 +35,7 @@ func (t *Table) Pick(columns ...int) iter.Seq2[Row, error] {
 			line, rest, whole := strings.Cut(chunk, "\n")
 			if whole && p.cut(line) {
 				_, _ = t.text.Discard(len(line) + 1) // It is in the buffer.
-				if chunk, above = rest, above+1; p.filled && !yield(Row{Line: above + parsed, Cells: p.cells}, nil) {
+				if chunk, above = rest, above+1; p.filled && !yield(Row{Line: above + parsed, Cells: p.cells, Column: cutAt}, nil) {
 					return
 				}
 				continue
@@ -50,7 +51,7 @@ func (t *Table) Pick(columns ...int) iter.Seq2[Row, error] {
 			chunk = chunk[min(int(reader.InputOffset()-before), len(chunk)):]
 			first, _ := reader.FieldPos(0)
 			parsed, _ = reader.FieldPos(len(cells) - 1)
-			if parsed += strings.Count(cells[len(cells)-1], "\n"); Trim(cells) && !yield(Row{Line: above + first, Cells: cells}, nil) {
+			if parsed += strings.Count(cells[len(cells)-1], "\n"); Trim(cells) && !yield(Row{Line: above + first, Cells: cells, Column: readAt}, nil) {
 				return
 			}
 		}
@@ -103,6 +104,13 @@ func (p *picker) cell(line string, column int) string {
 		return line[:p.ends[0]]
 	}
 	return line[p.ends[column-1]+1 : p.ends[column]]
+}
+
+func (p *picker) column(cell int) int {
+	if cell == 0 {
+		return 1
+	}
+	return p.ends[min(cell, len(p.ends))-1] + 2
 }
 
 func (p *picker) quotedCells(line string) (n int) {

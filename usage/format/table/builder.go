@@ -13,13 +13,13 @@ import (
 
 // builder gathers arcs, in any order, into a model.
 type builder struct {
+	file         usage.Pos
 	model        *usage.Model
 	kind         numberKind
 	decimalPoint bool
 	numbers      numbers
 	doubts       []doubt
-	arcs         int
-	waiting      []row
+	intake
 
 	index    *names.Index // into names
 	names    []name
@@ -48,13 +48,13 @@ type doubt struct {
 
 func newBuilder(file usage.Pos, decimalPoint bool) *builder {
 	return &builder{
-		model: &usage.Model{Pos: file}, decimalPoint: decimalPoint,
+		file: file, model: &usage.Model{Pos: file}, decimalPoint: decimalPoint,
 		index: names.New(0), stimuli: map[string]string{Silent: ""}, current: usage.None,
 	}
 }
 
 func (b *builder) pos(row textin.Row, cell int) usage.Pos {
-	return b.model.Pos.At(row.Line, row.Column(cell))
+	return b.file.At(row.Line, row.Column(cell))
 }
 
 func (b *builder) name(text string) *name {
@@ -67,45 +67,33 @@ func (b *builder) name(text string) *name {
 	return &b.names[i]
 }
 
-// row is an arc that waits for its batch.
-type row struct {
-	from, weight string
-	arc          usage.Arc
-}
-
-func (b *builder) add(from string, arc usage.Arc, weight string) {
-	if b.waiting = append(b.waiting, row{from, weight, arc}); len(b.waiting) == names.Batch {
-		b.placeWaiting()
-	}
-}
-
-// placeWaiting looks up a batch of targets together, which halves the time for a large table.
-func (b *builder) placeWaiting() {
-	var targets [names.Batch]string
-	var numbers [names.Batch]int32
-	for i := range b.waiting {
-		targets[i] = b.waiting[i].arc.To
-	}
-	b.index.GetAll(&targets, &numbers)
-	for i := range b.waiting {
-		if arc := &b.waiting[i].arc; numbers[i] >= 0 {
-			b.names[numbers[i]].aim(arc)
-		}
-	}
-	for i, r := range b.waiting {
-		b.place(r.from, r.arc, r.weight, numbers[i] >= 0)
-	}
-	b.waiting = b.waiting[:0]
-}
-
 func (n *name) aim(arc *usage.Arc) { arc.To, n.target = n.text, arc.Pos }
 
-func (b *builder) place(from string, arc usage.Arc, weight string, aimed bool) {
-	if b.current == usage.None || b.model.States[b.current].Name != from || len(b.block) == cap(b.block) {
-		b.beginRun(from, arc.Pos)
+// placeAll looks up a batch of targets together, which halves the time for a large table.
+func (b *builder) placeAll(rows []row) {
+	var targets [names.Batch]string
+	var numbers [names.Batch]int32
+	for i := range rows {
+		targets[i] = rows[i].arc.To
+	}
+	b.index.GetAll(&targets, &numbers)
+	for i := range rows {
+		if numbers[i] >= 0 {
+			b.names[numbers[i]].aim(&rows[i].arc)
+		}
+	}
+	for i := range rows {
+		b.place(&rows[i], numbers[i] >= 0)
+	}
+}
+
+func (b *builder) place(r *row, aimed bool) {
+	arc := &r.arc
+	if b.current == usage.None || b.model.States[b.current].Name != r.from || len(b.block) == cap(b.block) {
+		b.beginRun(r.from, arc.Pos)
 	}
 	if !aimed {
-		b.name(arc.To).aim(&arc)
+		b.name(arc.To).aim(arc)
 	}
 	if arc.Do == "" {
 		arc.Do = arc.To
@@ -115,22 +103,15 @@ func (b *builder) place(from string, arc usage.Arc, weight string, aimed bool) {
 		arc.Do = strings.Clone(arc.Do)
 		b.stimuli[arc.Do] = arc.Do
 	}
-	if weight != "" {
-		w, decimals, mark, err := b.numbers.read(weight)
-		if err != nil {
-			b.model.Problems.Errorf(arc.Pos, "%v", err)
-			w = usage.Weigh(1)
-		} else if mark != 0 {
-			b.doubts = append(b.doubts, doubt{b.current, len(b.model.States[b.current].Arcs) + len(b.block) - b.runFrom, mark, weight})
-		}
-		arc.Weight, b.decimals[b.current] = w, max(b.decimals[b.current], decimals)
+	if r.doubt != 0 {
+		b.doubts = append(b.doubts, doubt{b.current, len(b.model.States[b.current].Arcs) + len(b.block) - b.runFrom, r.doubt, r.weight})
 	}
-	b.block, b.arcs = append(b.block, arc), b.arcs+1
+	b.block, b.decimals[b.current] = append(b.block, *arc), max(b.decimals[b.current], r.decimals)
 }
 
 func (b *builder) beginRun(from string, pos usage.Pos) {
 	if b.endRun(); len(b.block) == cap(b.block) {
-		b.block, b.runFrom = hugepage.Make[usage.Arc](min(b.arcs+64, 1<<17))[:0], 0
+		b.block, b.runFrom = hugepage.Make[usage.Arc](min(2*cap(b.block)+64, 1<<17))[:0], 0
 	}
 	n := b.name(from)
 	if n.state == usage.None {
@@ -154,7 +135,7 @@ func (b *builder) endRun() {
 
 func (b *builder) finish() (*usage.Model, error) {
 	m := b.model
-	b.placeWaiting()
+	b.closeIntake()
 	if b.endRun(); len(m.States) == 0 {
 		m.Problems.Errorf(m.Pos, "the table has no arcs; add a row for each")
 		return nil, m.Problems

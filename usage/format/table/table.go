@@ -33,12 +33,18 @@ func ReadWith(name string, open func(textin.FindHeader) (*textin.Table, error)) 
 		return nil, usage.Errorf(file, "%v", err)
 	}
 	b := newBuilder(file, t.DecimalPoint)
+	b.openIntake()
+	defer b.closeIntake()
 	layout := matrixLayout
 	if isList(t.Header.Cells) {
 		layout = listLayout
 	}
 	add := layout(b, t.Header)
-	for row, err := range t.Rows {
+	all := make([]int, len(t.Header.Cells))
+	for column := range all {
+		all[column] = column
+	}
+	for row, err := range t.Pick(all...) {
 		if at, ok := errors.AsType[*textin.LineError](err); ok {
 			return nil, usage.Errorf(file.At(at.Line, at.Column), "%s", at.Message)
 		} else if err != nil {
