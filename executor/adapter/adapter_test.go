@@ -257,7 +257,7 @@ func TestCredentialsThatAServerEchoesAreMasked(t *testing.T) {
 
 // BenchmarkChild times a child that costs next to nothing, beside a bare exchange of one line with it.
 func BenchmarkChild(b *testing.B) {
-	const steps = 50_000
+	const steps = 200_000
 	echo := func(mode string) []string { return []string{os.Args[0], "echo", mode} }
 	for b.Loop() {
 		child := exec.Command(echo("")[0], echo("")[1:]...)
@@ -274,7 +274,7 @@ func BenchmarkChild(b *testing.B) {
 		bare := steps / time.Since(began).Seconds()
 		require.NoError(b, errors.Join(err, in.Close(), child.Wait()))
 		b.ReportMetric(bare, "bare-steps/s")
-		for mode, cases := range map[string]int{"lock-step": steps / 100, "pipeline": steps / 10} {
+		for mode, cases := range map[string]int{"lock-step": steps / 100, "pipeline": steps / 20} {
 			launch, err := adapter.Process(echo(mode))
 			require.NoError(b, err)
 			config := configOf(b, testmodel.Bench(b, "random-1k"), cases, launch)
