@@ -8,7 +8,10 @@ import "iter"
 func Components(c Chain) iter.Seq[[]int32] {
 	return func(yield func([]int32) bool) {
 		r := findComponents(c)
-		for i := 0; i < len(r.bounds)-1 && yield(r.members(i)); i++ {
+		for i := range len(r.bounds) - 1 {
+			if !yield(r.members(i)) {
+				return
+			}
 		}
 	}
 }
