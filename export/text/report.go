@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sojourn/sojourn/internal/value"
@@ -116,10 +117,25 @@ func (p *Printer) uncovered(r *reliability.Report) {
 func Exchange(e reliability.Exchange, most int) string {
 	line := e.Do
 	if e.Input.Data != nil {
-		line += " " + Clip(value.JSON(e.Input.Data), most)
+		line += " " + clipValue(e.Input.Data, most)
 	}
 	if e.Out.Data != nil {
-		line += " → " + Clip(value.JSON(e.Out.Data), most)
+		line += " → " + clipValue(e.Out.Data, most)
 	}
 	return line
+}
+
+// clipValue puts a long map's short fields first, so that a body does not hide the status beside it.
+func clipValue(v any, most int) string {
+	whole := value.JSON(v)
+	entries, isMap := value.Entries(v)
+	if !isMap || len(whole) <= most {
+		return Clip(whole, most)
+	}
+	fields := make([]string, len(entries))
+	for i, entry := range entries {
+		fields[i] = value.JSON(value.Text(entry.Key)) + ":" + value.JSON(entry.Value)
+	}
+	slices.SortStableFunc(fields, func(a, b string) int { return len(a) - len(b) })
+	return Clip("{"+strings.Join(fields, ",")+"}", most)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/sojourn/sojourn/export/text"
+	"github.com/sojourn/sojourn/reliability"
 	"github.com/sojourn/sojourn/reliability/datacover"
 	"github.com/sojourn/sojourn/usage"
 	"github.com/sojourn/sojourn/walk/cover"
@@ -37,4 +38,9 @@ func TestEveryGapOfASuiteIsNamed(t *testing.T) {
 func TestATotalThatIsOnlyABoundSaysSo(t *testing.T) {
 	uses := datacover.Goals{Share: usage.Share{Covered: 7, Total: 13}, AtMost: true}
 	assert.Equal(t, "7 of at most 13 def-use pairs", text.DataCoverage(datacover.Summary{Uses: uses}))
+}
+
+func TestALongBodyDoesNotHideTheStatus(t *testing.T) {
+	out := usage.Value{Data: map[string]any{"body": strings.Repeat("x", 500), "status": 503}}
+	assert.Equal(t, `GET / → {"status":503,"body":"xx…`, text.Exchange(reliability.Exchange{Do: "GET /", Out: out}, 25))
 }
