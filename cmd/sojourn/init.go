@@ -1,9 +1,6 @@
 package main
 
 import (
-	"regexp"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/sojourn/sojourn/internal/starter"
@@ -32,16 +29,4 @@ func initCommand() *cobra.Command {
 	cmd.Flags().StringVar(&language, "lang", "python", "the adapter's language: `python|node|go`")
 	cmd.Flags().BoolVar(&replace, "force", false, "replace the files if they exist")
 	return cmd
-}
-
-// commandLine returns words as they are typed into a shell.
-func commandLine(words []string) string {
-	bare := regexp.MustCompile(`^[\w./:=@%+,-]+$`)
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !bare.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"fmt"
+	"io"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -14,6 +16,7 @@ import (
 // progress shows how a run is going: a bar on a terminal, and elsewhere a line now and then.
 type progress struct {
 	bar      *progressbar.ProgressBar
+	terminal io.Writer
 	notes    *text.Printer
 	nextLine time.Time
 }
@@ -21,6 +24,7 @@ type progress struct {
 func newProgress(cmd *cobra.Command, rule reliability.Rule) *progress {
 	p := &progress{notes: notes(cmd), nextLine: time.Now().Add(10 * time.Second)}
 	if stderr := cmd.ErrOrStderr(); isTerminal(stderr) {
+		p.terminal = stderr
 		p.bar = progressbar.NewOptions(cmp.Or(rule.Cases, -1), progressbar.OptionSetWriter(stderr), progressbar.OptionSetWidth(20),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0),
 			progressbar.OptionSetPredictTime(rule.Target == 0))
@@ -44,6 +48,6 @@ func (p *progress) show(cases reliability.Tally) {
 
 func (p *progress) clear() {
 	if p.bar != nil {
-		_ = p.bar.Clear()
+		fmt.Fprint(p.terminal, "\r\x1b[K") // The whole line, with any ^C after the bar.
 	}
 }
